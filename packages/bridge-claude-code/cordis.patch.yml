@@ -1,0 +1,3 @@
+- insert:
+    - id: hookbridge-claude-code
+      name: '@dsh-hookbridge/bridge-claude-code'

@@ -1,0 +1,3 @@
+- insert:
+    - id: hookbridge-codex
+      name: '@dsh-hookbridge/bridge-codex'

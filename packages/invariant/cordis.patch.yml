@@ -1,0 +1,3 @@
+- insert:
+    - id: hookbridge-invariant
+      name: '@dsh-hookbridge/invariant'
