@@ -1,1 +1,1 @@
-export {}
+export { httpExecutor } from './http-executor.ts'
