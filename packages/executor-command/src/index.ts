@@ -1,1 +1,2 @@
-export {}
+export { commandExecutor, type CommandOptions } from './command-executor.ts'
+export { STANDBY, type StandbyPath } from './standby/bounds.ts'
