@@ -4,6 +4,8 @@ import { HookProcess } from './hook-process.ts'
 import { invocationOf, type ShellDialect } from './invocation.ts'
 import { leaveQueue, queue } from './queue.ts'
 import { whyNotStarted } from './start-problem.ts'
+import { RELEASE, STANDBY } from './standby/bounds.ts'
+import type { Standby } from './standby/standby.ts'
 import { supervise, type Supervision } from './supervise.ts'
 import { watchdog } from './watchdog.ts'
 
@@ -20,6 +22,9 @@ const UNCONFINED = 'danger-full-access'
 export function commandExecutor(options: CommandOptions = {}): Executor<CommandHandler> {
   const { shellDialect = 'auto', sandboxMode = UNCONFINED } = options
   const running = new Set<Supervision>()
+  const keepsStandby = (options.standby ?? true) && sandboxMode === UNCONFINED && process.platform !== 'win32'
+  let loading: Promise<Standby> | undefined
+  let standby: Standby | undefined
   let disposed = false
 
   function see(hook: HookProcess, input: string, job: Job<CommandHandler>): Promise<RunResult> {
@@ -29,6 +34,8 @@ export function commandExecutor(options: CommandOptions = {}): Executor<CommandH
     }
     const run = supervise(hook, input, { process: job.process, signal: job.signal, detach })
     running.add(run)
+    // The process may have come from another executor, which may leave first.
+    watchdog().join(executor)
     void run.over.then(() => running.delete(run))
     if (disposed) run.cancel()
     return run.result
@@ -43,6 +50,8 @@ export function commandExecutor(options: CommandOptions = {}): Executor<CommandH
       if (unwanted()) return { status: 'cancelled' }
       if (sandboxMode !== UNCONFINED) return runConfined(job, sandboxMode || 'session', shellDialect)
       const invocation = invocationOf(job, shellDialect)
+      const waiting = standby?.take(invocation)
+      if (waiting) return see(waiting, `${RELEASE}${job.payloadText}\n`, job)
       try {
         const hook = await watchdog().whenReady(executor, () =>
           unwanted() ? undefined : HookProcess.start(invocation),
@@ -53,10 +62,19 @@ export function commandExecutor(options: CommandOptions = {}): Executor<CommandH
       }
     },
 
+    prepare(owner, launches, signal) {
+      if (!keepsStandby || disposed || (!loading && launches.length === 0)) return
+      const invocations = launches.slice(0, STANDBY.processes).map((launch) => invocationOf(launch, shellDialect))
+      loading ??= import('./standby/standby.ts').then(({ Standby }) => (standby = new Standby()))
+      // Without standby, hooks still start cold.
+      loading.then((loaded) => loaded.prepare(owner, invocations, signal)).catch(() => {})
+    },
+
     async dispose() {
       disposed = true
       for (const run of running) run.cancel()
-      await Promise.all([...running].map((run) => run.over))
+      const released = loading?.then((loaded) => loaded.dispose())
+      await Promise.allSettled([released, ...[...running].map((run) => run.over)])
       await watchdog().leave(executor)
     },
   }

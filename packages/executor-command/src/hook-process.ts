@@ -23,9 +23,10 @@ export class HookProcess {
   /** The exit code, or the name of the signal that killed it. */
   readonly exited: Promise<number | string>
   readonly outputClosed: Promise<unknown>
+  /** Set once it has been told to stop. */
+  stopping: Promise<void> | undefined
   readonly #child: ChildProcess
   readonly #pid: number
-  #stopped: Promise<void> | undefined
 
   /** Spawns before it first yields. Call it from `watchdog().whenReady`. */
   static async start({ file, args, cwd, env }: Invocation): Promise<HookProcess> {
@@ -77,7 +78,7 @@ export class HookProcess {
 
   /** Resolves once the whole group is gone. */
   stop(graceMs = 0): Promise<void> {
-    return (this.#stopped ??= this.#stop(graceMs))
+    return (this.stopping ??= this.#stop(graceMs))
   }
 
   async #stop(graceMs: number): Promise<void> {

@@ -41,13 +41,11 @@ export function supervise(hook: HookProcess, input: string, terms: Terms): Super
     return { exit, closed: await closing }
   }
 
-  let stopping: Promise<void> | undefined
   async function conclude(): Promise<RunResult> {
     const end = await Promise.race([interrupted.promise, finish()])
     listener[Symbol.dispose]()
     if ('status' in end) {
-      stopping = hook.stop(end.status === 'cancelled' ? termGraceMs : 0)
-      await Promise.race([hook.exited, stopping])
+      await Promise.race([hook.exited, hook.stop(end.status === 'cancelled' ? termGraceMs : 0)])
       return end
     }
     hook.letGo()
@@ -63,5 +61,5 @@ export function supervise(hook: HookProcess, input: string, terms: Terms): Super
   }
 
   const result = conclude()
-  return { result, over: result.then(() => stopping), cancel }
+  return { result, over: result.then(() => hook.stopping), cancel }
 }

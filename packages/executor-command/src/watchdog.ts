@@ -37,10 +37,15 @@ class Watchdog {
   #makesPipes = process.platform === 'linux'
   #renewal: PromiseWithResolvers<true> | undefined
 
-  /** Calls `start` as soon as `takePipes` can serve it. The shell stays until every `user` has left. */
-  async whenReady<T>(user: object, start: () => T): Promise<T> {
+  /** The shell stays until every user has left. */
+  join(user: object): void {
     this.#users.add(user)
     if (!this.#shell && process.platform !== 'win32') this.#start()
+  }
+
+  /** Joins, and calls `start` as soon as `takePipes` can serve it. */
+  async whenReady<T>(user: object, start: () => T): Promise<T> {
+    this.join(user)
     while (this.#renewal && (await within(PATIENCE_MS, this.#renewal.promise)));
     return start()
   }

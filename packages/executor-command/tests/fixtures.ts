@@ -3,8 +3,11 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSy
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import type { CommandHandler, Job, ProcessRules } from '@dsh-hookbridge/hook-protocol'
-import { onTestFinished, vi } from 'vitest'
+import { expect, onTestFinished, vi } from 'vitest'
 import { commandExecutor, type CommandOptions } from '../src/index.ts'
+
+/** The interpreter itself, where `python3` is a version manager's shim. */
+const PYTHON = spawnSync('python3', ['-c', 'import sys; print(sys.executable)'], { encoding: 'utf8' }).stdout.trim()
 
 export const RULES: ProcessRules = { shell: 'sh', termGraceMs: 0, firstLineDetaches: false, backgroundAtOnce: 8 }
 
@@ -16,11 +19,25 @@ export function isRunning(pid: number): boolean {
   return /^[^Z]/.test(spawnSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' }).stdout.trim())
 }
 
+export function childrenOf(parent: number | undefined): { pid: number; command: string }[] {
+  const listing = spawnSync('ps', ['-Awwo', 'ppid=,pid=,args='], { encoding: 'utf8' })
+  return [...listing.stdout.matchAll(/^ *(\d+) +(\d+) (.*)$/gm)]
+    .filter(([, ppid, pid]) => Number(ppid) === parent && Number(pid) !== listing.pid)
+    .map(([, , pid, command = '']) => ({ pid: Number(pid), command }))
+}
+
+/** The processes on standby, or running, whose command has this text. */
+export const processesOf = (text: string): number[] =>
+  childrenOf(process.pid).flatMap(({ pid, command }) => (command.includes(text) ? [pid] : []))
+
+export const expectProcesses = (text: string, count: number): Promise<void> =>
+  eventually(() => expect(processesOf(text)).toHaveLength(count))
+
 /** An executor and a folder for its hooks, both gone after the test. */
 export function setUp(files: Record<string, string> = {}, options: CommandOptions = {}) {
   const cwd = realpathSync(mkdtempSync(join(tmpdir(), 'hookbridge-command-')))
   const executor = commandExecutor(options)
-  const env = { PATH: `${dirname(process.execPath)}:${process.env.PATH}`, HOME: cwd }
+  const env = { PATH: [dirname(process.execPath), dirname(PYTHON), process.env.PATH].join(':'), HOME: cwd }
   onTestFinished(async () => {
     await executor.dispose?.()
     rmSync(cwd, { recursive: true, force: true })

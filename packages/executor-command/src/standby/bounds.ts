@@ -9,3 +9,6 @@ export const STANDBY = {
   /** An owner's processes go this long after its last `prepare`. */
   idleMs: 120_000,
 } as const
+
+/** What a gate waits for on stdin, ahead of the payload. */
+export const RELEASE = '\n'
