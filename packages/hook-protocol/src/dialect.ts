@@ -26,6 +26,8 @@ export interface EventSpec<Kind extends OccurrenceKind = OccurrenceKind> {
   fields(occurrence: Occurrence<Kind>, scene: Scene): JsonObject
   /** Whether a hook can stop what is about to happen, or keep it from the model. */
   readonly blocks: boolean
+  /** Its hooks get a file of the scene's `exportsFile`. */
+  readonly exports?: boolean
   readonly handlerTypes: readonly HandlerType[]
   readonly timeoutMs: number
 }

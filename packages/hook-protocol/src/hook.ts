@@ -58,6 +58,8 @@ export interface Plugin {
   readonly name: string
   readonly root: string
   readonly dataDir: string
+  /** Its hooks count on `dataDir` being there. */
+  readonly needsDataDir?: boolean
   readonly options?: JsonObject
 }
 

@@ -97,6 +97,7 @@ export interface SessionFacts {
 export interface Scene extends SessionFacts {
   readonly projectDir: string
   readonly homeDir: string
+  readonly gitBranch?: string
   /** The main session's transcript. */
   readonly transcriptPath: string
   readonly subagentTranscriptPath?: string

@@ -9,8 +9,8 @@ export type Decision = 'allow' | 'ask' | 'deny'
 export interface Context {
   /** Worded for the model. */
   readonly text: string
-  /** Leave it out if the conversation already holds it. */
-  readonly unlessPresent?: boolean
+  /** Leave it out if hook context already in the conversation holds this text. */
+  readonly unlessPresent?: string
 }
 
 /** What one run asks for, in no dialect's words. */

@@ -1,3 +1,4 @@
+import { basename } from 'node:path'
 import type { Dialect } from './dialect.ts'
 import { digestOf } from './digest.ts'
 import type { Diagnostic, Hook, Origin } from './hook.ts'
@@ -34,21 +35,9 @@ export function readHooks(dialect: Dialect, events: unknown, origin: Origin, at:
 
   function readHandler(event: string, matcher: string | undefined, declared: unknown, path: ValuePath): void {
     if (!isObject(declared)) return expected(path, 'an object with a "type"', declared)
-    const read = dialect.readHandler(declared, event)
-    if (!read.handler) return report(path, read.problem)
-    const owner = origin.plugin?.name ?? origin.label
-    reading.hooks.push({
-      id: digestOf([dialect.name, origin.scope, owner, event, matcher, declared]).slice(0, ID_LENGTH),
-      dialect: dialect.name,
-      event,
-      matcher,
-      handler: read.handler,
-      declared,
-      origin,
-      path,
-      duplicateKey: read.duplicateKey && `${origin.plugin?.root ?? ''}\0${read.duplicateKey}`,
-      unsupported: whyUnsupported(dialect, event, read.handler.type),
-    })
+    const hook = hookOf(dialect, { event, matcher, declared, path }, origin)
+    if (typeof hook === 'string') report(path, hook)
+    else reading.hooks.push(hook)
   }
 
   if (events === undefined || events === null) return reading
@@ -66,6 +55,32 @@ export function readHooks(dialect: Dialect, events: unknown, origin: Origin, at:
     }
   }
   return reading
+}
+
+/** All that a file says about one hook. */
+export type Declaration = Pick<Hook, 'event' | 'matcher' | 'declared' | 'path'>
+
+/** The hook, or what is wrong with its handler. */
+export function hookOf(
+  dialect: Dialect,
+  { event, matcher, declared, path }: Declaration,
+  origin: Origin,
+): Hook | string {
+  const read = dialect.readHandler(declared, event)
+  if (!read.handler) return read.problem
+  const owner = origin.plugin?.name ?? (origin.skill ? basename(origin.skill) : origin.label)
+  return {
+    id: digestOf([dialect.name, origin.scope, owner, event, matcher, declared]).slice(0, ID_LENGTH),
+    dialect: dialect.name,
+    event,
+    matcher,
+    handler: read.handler,
+    declared,
+    origin,
+    path,
+    duplicateKey: read.duplicateKey && `${origin.plugin?.root ?? origin.skill ?? ''}\0${read.duplicateKey}`,
+    unsupported: whyUnsupported(dialect, event, read.handler.type),
+  }
 }
 
 function handlerCount(groups: unknown[]): number {

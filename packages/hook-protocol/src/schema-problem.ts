@@ -1,4 +1,4 @@
-import { pathText } from './json.ts'
+import { asText, pathText } from './json.ts'
 
 /** The part of an ajv error, made with `verbose`, that a message needs. */
 export interface SchemaError {
@@ -7,7 +7,7 @@ export interface SchemaError {
   readonly params: Readonly<Record<string, unknown>>
   readonly message?: string
   readonly data?: unknown
-  readonly parentSchema?: { readonly description?: string }
+  readonly parentSchema?: Readonly<Record<string, unknown>>
 }
 
 export function describeValue(value: unknown): string {
@@ -28,6 +28,6 @@ export function schemaProblem(errors: readonly SchemaError[] | null | undefined)
   if (error.keyword === 'additionalProperties')
     return `${where}has the unknown key ${describeValue(additionalProperty)}`
   const choices = Array.isArray(allowedValues) && allowedValues.filter((value) => value !== null).map(describeValue)
-  const wanted = error.parentSchema?.description ?? (choices && `one of ${choices.join(', ')}`)
+  const wanted = asText(error.parentSchema?.description) || (choices && `one of ${choices.join(', ')}`)
   return `${where}${wanted ? `must be ${wanted}` : error.message}, got ${describeValue(error.data)}`
 }

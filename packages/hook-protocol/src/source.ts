@@ -8,6 +8,8 @@ export interface Layer {
   readonly hooks: readonly Hook[]
   /** The other keys that the loader reads from the file, such as `env` and off switches. */
   readonly settings: JsonObject
+  /** A project's file that is read only once a session comes to it, and is therefore trusted on its own. */
+  readonly standalone?: boolean
 }
 
 /** Where a session stands. It is worked out once, so that nothing written later can move it. */
@@ -43,7 +45,7 @@ export interface Reading {
   /** Files that exist but could not be read or parsed. */
   readonly unreadable: readonly string[]
   /** Whether the home program records the project as trusted. */
-  readonly trustedAtHome: boolean
+  trustedAtHome(): Promise<boolean>
   /** The paths that were read or looked for and have changed since. */
   changedFiles(): string[]
 }
@@ -59,13 +61,20 @@ export interface Combination {
 export interface Source {
   /** The folders, relative to a project, in which people keep hook code. */
   readonly hookFolders: readonly string[]
+  /** Whether the home program picks up edits in a running session. */
+  readonly live: boolean
+  readonly readsSkills: boolean
+  /** The config keys that only this program's bridge takes, each with the setting that it stands for. */
+  readonly configKeys: Readonly<Record<string, 'userDir' | 'model'>>
   locate(cwd: string, options: SourceOptions): Place
-  /** `skills` are the folders of skills that a session has invoked. */
+  /** `skills` are the files of the skills that a session has invoked. */
   read(place: Place, options: SourceOptions, skills?: readonly string[]): Promise<Reading>
   /** Applies off switches and rank to the layers that were let in. */
   combine(layers: readonly Layer[]): Combination
   /** How strongly a plugin folder is this program's. Where several list one folder, the highest has it. */
   claimOn(pluginDir: string): number
+  /** Whether a hooks file that could be any program's is this one's, by its path. */
+  claimsFile?(path: string): boolean
   /** The line of a value in one of its files. */
   lineOf(file: string, path: ValuePath): Promise<number | undefined>
 }

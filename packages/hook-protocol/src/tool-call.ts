@@ -46,6 +46,8 @@ export interface ToolCall {
   /** The host's name for the tool. */
   readonly nativeName: string
   readonly args: JsonObject
+  /** The host's own arguments, for a dialect that has no word for this kind. To change them, make the kind `other`. */
+  readonly nativeArgs?: JsonObject
 }
 
 export interface ToolResult {

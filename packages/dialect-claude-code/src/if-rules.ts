@@ -1,0 +1,80 @@
+import { isAbsolute, relative, sep } from 'node:path'
+import { asText, type Firing, isInside, type Scene, type ToolCall, type ToolKind } from '@dsh-hookbridge/hook-protocol'
+import { readShell, type ShellWord, wrappedCommand } from '@dsh-hookbridge/shell-words'
+import { DEFAULT_AGENT_TYPE, toolSubject } from './tools.ts'
+import { matchesWildcard } from './wildcard.ts'
+
+type PatternTest = (pattern: string, call: ToolCall, scene: Scene) => boolean | Promise<boolean>
+
+/** Past this length a command is not parsed, which counts as doubt. */
+const LONGEST_COMMAND = 100_000
+
+function matchesCommand(written: string, { args }: ToolCall): boolean {
+  const pattern = written.replace(/:\*$/, ' *')
+  const source = asText(args.command)
+  if (source.length > LONGEST_COMMAND) return true
+  const { commands, valid, substitutes, variables } = readShell(source)
+  // What an expansion yields could be the rest of a rule that names more than the program.
+  const namesArguments = /\s[^\s*]/.test(pattern.trim())
+  if (!valid || (namesArguments && (substitutes || variables.length > 0))) return true
+
+  const matches = (words: readonly ShellWord[] | undefined): boolean => {
+    if (!words) return false
+    if (words[0]?.value === undefined) return true
+    const spellings = [words.map(({ text }) => text), words.map(({ text, value }) => value ?? text)]
+    const lines = spellings
+      .map((parts) => parts.join(' '))
+      .flatMap((line) => (pattern.endsWith(' *') ? [line, `${line} `] : line))
+    return lines.some((line) => matchesWildcard(pattern, line)) || matches(wrappedCommand(words))
+  }
+  return matchesWildcard(pattern, source.trim()) || commands.some(({ words }) => matches(words))
+}
+
+async function matchesPath(written: string, { args }: ToolCall, scene: Scene): Promise<boolean> {
+  const path = asText(args.path)
+  if (!isAbsolute(path)) return true
+  const anchors = [
+    ['//', sep],
+    ['~/', scene.homeDir],
+    ['/', scene.projectDir],
+    ['./', scene.cwd],
+  ] as const
+  const [prefix, base] = anchors.find(([start]) => written.startsWith(start)) ?? ['', scene.cwd]
+  if (!isInside(base, path)) return false
+  const { default: ignore } = await import('ignore')
+  const rules = ignore({ allowRelativePaths: true }).add(`${prefix ? '/' : ''}${written.slice(prefix.length)}`)
+  const way = relative(base, path).replaceAll(sep, '/')
+  return way === '' || rules.ignores(way)
+}
+
+function matchesDomain(pattern: string, { args }: ToolCall): boolean {
+  const host = URL.parse(asText(args.url))?.hostname
+  return !host || !pattern.startsWith('domain:') || matchesWildcard(pattern.slice('domain:'.length), host)
+}
+
+const PATTERN_TESTS: Partial<Record<ToolKind, PatternTest>> = {
+  shell: matchesCommand,
+  read: matchesPath,
+  write: matchesPath,
+  edit: matchesPath,
+  glob: (pattern, { args }) => matchesWildcard(pattern, asText(args.pattern)),
+  grep: (pattern, { args }) => matchesWildcard(pattern, asText(args.pattern)),
+  fetch: matchesDomain,
+  agent: (pattern) => matchesWildcard(pattern, DEFAULT_AGENT_TYPE),
+  skill: (pattern, { args }) => matchesWildcard(pattern.replace(/[: ]\*$/, ''), asText(args.name)),
+}
+
+/** Whether a call meets a handler's `if`, one permission rule. In doubt it does, so that the hook runs. */
+export async function meetsCondition({ hook, occurrence, scene }: Firing): Promise<boolean> {
+  if (!('call' in occurrence)) return false
+  const { call } = occurrence
+  const [, tool, pattern] = /^([^()]+)(?:\((.*)\))?$/s.exec(hook.handler.condition?.trim() ?? '') ?? []
+  if (tool === undefined) return true
+  if (!toolSubject(call).names.some((name) => matchesWildcard(tool, name))) return false
+  if (!pattern || pattern === '*') return true
+  try {
+    return await (PATTERN_TESTS[call.kind]?.(pattern.replace(/\\([()])/g, '$1'), call, scene) ?? true)
+  } catch {
+    return true
+  }
+}
