@@ -1,1 +1,6 @@
-export {}
+export { ConfigReader } from './config-reader.ts'
+export { realPath } from '@dsh-hookbridge/state-files'
+export { foldersUpward, locate } from './locate.ts'
+export { hasManifest, type PluginRules, readConfigured, readPlugin, wantedPlugins } from './plugins.ts'
+export { lineOf, readText } from './read-text.ts'
+export { hooksUnder, managedOnlySwitch, type OffSwitch, pluginSwitch } from './switch-off.ts'

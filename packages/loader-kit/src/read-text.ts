@@ -1,0 +1,22 @@
+import { readFileSync, statSync } from 'node:fs'
+import { LIMITS, megabytes, type ValuePath } from '@dsh-hookbridge/hook-protocol'
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js'
+import { formatOf, positionAt } from './formats.ts'
+
+/** Throws for what is no plain file, such as a pipe that would never end, and past the size limit. */
+export function readText(file: string, maxBytes: number = LIMITS.configBytes): string {
+  const stats = statSync(file)
+  if (!stats.isFile()) throw new Error('it is not a regular file')
+  if (stats.size > maxBytes) throw new Error(`it is larger than ${megabytes(maxBytes)}, the limit`)
+  return legacyHookDecode(readFileSync(file))
+}
+
+export async function lineOf(file: string, path: ValuePath): Promise<number | undefined> {
+  try {
+    const text = readText(file)
+    const offset = await formatOf(file).offsetOf(text, path)
+    return offset === undefined ? undefined : positionAt(text, offset).line
+  } catch {
+    return undefined
+  }
+}
