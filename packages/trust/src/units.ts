@@ -1,0 +1,58 @@
+import { type Hook, isInside, type Layer, type Place } from '@dsh-hookbridge/hook-protocol'
+import { storedPath } from './content.ts'
+import { hooksOf } from './review.ts'
+import type { WorkspaceCode } from './workspace-code.ts'
+
+/** What is trusted as a whole. */
+export interface Unit {
+  readonly name: string
+  readonly layers: readonly Layer[]
+  /** The hooks whose scripts count. */
+  readonly hooks: readonly Hook[]
+}
+
+export const PROJECT = 'project'
+export const isPin = (unit: string): boolean => unit.startsWith('pin:')
+
+const unitOf = (name: string, layers: readonly Layer[]): Unit => ({ name, layers, hooks: hooksOf(layers) })
+
+/** With the home folder as the workspace the model can write the trust store itself, so a pin would only nag. */
+export const canPin = ({ cwd, homeDir }: Place): boolean => !isInside(cwd, homeDir)
+
+/** The units whose files the model can write: the project, its standalone skills, and configured paths in the workspace. */
+export function fileUnits(
+  layers: readonly Layer[],
+  configured: readonly string[],
+  place: Place,
+  code: WorkspaceCode,
+): Unit[] {
+  const project = layers.filter(({ origin }) => origin.scope === 'project')
+  const named = layers.filter(({ origin }) => origin.scope === 'configured')
+  const pinned = canPin(place) ? configured.filter((path) => isPinnable(path, place, code)) : []
+  const isAt = (path: string) => (layer: Layer) =>
+    (layer.origin.label === 'plugin' ? layer.origin.plugin?.root : layer.origin.file) === path
+  return [
+    unitOf(
+      PROJECT,
+      project.filter((layer) => !layer.standalone),
+    ),
+    ...project
+      .filter((layer) => layer.standalone)
+      .map((layer) => unitOf(`skill:${storedPath(layer.origin.file, place)}`, [layer])),
+    ...[...new Set(pinned)].map((path) => unitOf(`pin:file:${storedPath(path, place)}`, named.filter(isAt(path)))),
+  ]
+}
+
+/** A home folder that is itself a repository is not the workspace of every session below it. */
+function isPinnable(path: string, place: Place, code: WorkspaceCode): boolean {
+  const found = code.inWorkspace(path)
+  return !!found && (!isInside(place.checkout, place.homeDir) || isInside(place.cwd, found))
+}
+
+/** A unit for each of these hooks, declared outside the workspace, that runs a script inside it. */
+export function scriptUnits(hooks: readonly Hook[], place: Place, code: WorkspaceCode): Unit[] {
+  if (!canPin(place)) return []
+  return hooks
+    .filter((hook) => code.reachOf(hook).scripts.some((script) => isPinnable(script, place, code)))
+    .map((hook) => ({ name: `pin:scripts:${hook.id}`, layers: [], hooks: [hook] }))
+}
