@@ -10,7 +10,7 @@ export { type HookState, launcherOf, type Lineup, type Listed } from './lineup.t
 export type { Notice, Notifier } from './notifier.ts'
 export * from './reports.ts'
 export { statusOf } from './run-record.ts'
-export { clipped, inert, oneLine } from './safe-text.ts'
+export { clipped, inert, oneLine, withoutSecrets } from './safe-text.ts'
 export { exportsFolderOf, factsAt, readPlainFile, sessionFolderOf, uuidOf } from './scene.ts'
 export { configFor } from './shared-config.ts'
 export type { Stage } from './stage.ts'

@@ -7,6 +7,8 @@ export interface Stage {
   /** Cancels the hooks that are waited for. */
   readonly signal?: AbortSignal
   readonly host?: HostServices
+  /** A trial, whose runs stay out of the history. */
+  readonly unrecorded?: boolean
   readonly readFile?: Scene['readFile']
   /** Hooks are about to start: the time to bring the transcripts in `scene` up to date. */
   beforeRuns?(set: HookSet, scene: Scene): void
