@@ -13,6 +13,7 @@ export interface Court {
   readonly hookFolders: readonly string[]
   readonly ledger: Ledger
   readonly code: WorkspaceCode
+  readonly readOnly?: boolean
   /** Answers that could not be stored, and hold for this process only. */
   readonly unstored: readonly Answer[]
   trustedAtHome(): Promise<boolean>
@@ -38,8 +39,8 @@ export async function judgeUnit(unit: Unit, court: Court): Promise<Judgement> {
   const unstored = court.unstored.filter((answer) => answer.dialect === dialect.name && answer.unit === unit.name)
   const answers = [...unstored, ...ledger.answers(dialect.name, unit.name)]
   let answer = answers.find(isPresent)
-  if (answer) ledger.markUsed(answer)
-  else {
+  if (answer && !court.readOnly) ledger.markUsed(answer)
+  if (!answer) {
     const last = unit.name === PROJECT ? lastForFolder(answers, court) : answers[0]
     const vouched = ledger.fault ? undefined : await vouchedFor(unit, last, court)
     if (vouched) await court.keep(vouched)
