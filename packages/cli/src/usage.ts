@@ -1,0 +1,33 @@
+import { closest, distance } from 'fastest-levenshtein'
+
+export const EXIT = { ok: 0, failed: 1, usage: 2 } as const
+
+/** The command line, or a case written in its terms, makes no sense. */
+export class UsageError extends Error {}
+
+const folded = (name: string) => name.toLowerCase().replace(/[\s_-]/g, '')
+
+/** The name that `written` is most likely a slip for, if any is close. */
+export function likelyOf(written: string, names: readonly string[]): string | undefined {
+  const slip = folded(written)
+  const best = names.length > 0 ? closest(slip, names.map(folded)) : ''
+  const isClose = distance(slip, best) <= (best.length > 10 ? 3 : best.length > 4 ? 2 : 1)
+  return isClose ? names.find((name) => folded(name) === best) : undefined
+}
+
+/** `Did you mean …?`, or else all the choices. */
+export function hintFor(written: string, names: readonly string[]): string {
+  const likely = likelyOf(written, names)
+  return likely ? `Did you mean ${likely}?` : `The choices are ${names.join(', ')}.`
+}
+
+export function oneOf<Name extends string>(what: string, written: string, names: readonly Name[]): Name {
+  const name = names.find((candidate) => candidate === written)
+  if (name === undefined) throw new UsageError(`Unknown ${what} ${JSON.stringify(written)}. ${hintFor(written, names)}`)
+  return name
+}
+
+export function wholeNumber(what: string, written: string): number {
+  if (/^\d{1,15}$/.test(written)) return Number(written)
+  throw new UsageError(`${what} must be a whole number, got ${JSON.stringify(written)}.`)
+}
