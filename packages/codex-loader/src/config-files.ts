@@ -62,7 +62,7 @@ export async function readFolder(
 
 /** Each `.codex` from the project root down to the working folder. A linked worktree uses its main checkout's. */
 export function projectFolders({ cwd, projectDir, checkout, mainCheckout }: Place, codexHome: string): string[] {
-  const below = [...foldersUpward(cwd).filter((folder) => isInside(projectDir, folder))].reverse()
+  const below = [...foldersUpward(cwd)].filter((folder) => isInside(projectDir, folder)).reverse()
   return (below.length > 0 ? below : [projectDir])
     .map((folder) => join(mainCheckout, relative(checkout, folder), '.codex'))
     .filter((folder) => realPath(folder) !== realPath(codexHome))

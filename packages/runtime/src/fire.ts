@@ -55,7 +55,7 @@ export async function fire(
   const hooks = await hooksFor(set, occurrence, scene)
   if (hooks.length === 0) return NO_VERDICT
 
-  const changes = new Map(hooks.map((hook) => [hook, lineup.admission.changedScripts(hook)]))
+  const changes = new Map(hooks.map((hook) => [hook, lineup.admission.changedScripts(hook, scene.cwd)]))
   const intact = hooks.filter((hook) => changes.get(hook)?.length === 0)
   if (
     mayAsk &&
@@ -167,7 +167,7 @@ export function prepare(
     .filter((hook) => rankOf(hook) >= 0 && set.counts(hook))
     .sort((a, b) => (lastRun.get(b.id) ?? 0) - (lastRun.get(a.id) ?? 0) || rankOf(a) - rankOf(b))
     .slice(0, MOST_PREPARED)
-    .filter((hook) => lineup.admission.changedScripts(hook).length === 0)
+    .filter((hook) => lineup.admission.changedScripts(hook, facts.cwd).length === 0)
   const options = {
     dialect,
     scene: sceneFor(set, facts),

@@ -42,7 +42,7 @@ export interface LineupOptions {
   readonly place: Place
   readonly sourceOptions: SourceOptions
   readonly readOnly?: boolean
-  onSlowMatcher(hook: Hook, problem: string): void
+  readonly onSlowMatcher: (hook: Hook, problem: string) => void
 }
 
 /** The user's environment as this dialect's hooks get it, under the config's own `env`. */

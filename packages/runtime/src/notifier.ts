@@ -104,7 +104,7 @@ export class Notifier {
         state === 'unsupported' ? `${oneLine(hook.origin.file)}: ${hookName(hook)}: ${why}` : [],
       ),
     )
-    for (const problem of bridge.configProblems) this.once('error', `The config of the ${title} bridge: ${problem}`)
+
     if (errors.length > 0) this.tell('error', `Some ${title} hooks could not be loaded:${listed(errors)}`)
     if (unsupported.length > 0)
       this.tell('error', `${plural(unsupported.length, `${title} hook`)} will not run:${listed(unsupported)}`)

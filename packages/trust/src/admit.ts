@@ -40,7 +40,7 @@ export interface Admission {
   /** What is wrong with the store. */
   readonly faults: readonly string[]
   /** Looks at the disk now: the files under a hook that are not as they were trusted. It must not run unless there are none. */
-  changedScripts(hook: Hook): readonly string[]
+  changedScripts(hook: Hook, cwd?: string): readonly string[]
   /** Whether an answer has been given or withdrawn since, by any process. */
   isStale(): boolean
 }
@@ -128,14 +128,14 @@ function inConfigOrder(layers: readonly Layer[], judgements: readonly Judgement[
 }
 
 function scriptCheck(judgements: readonly Judgement[], code: WorkspaceCode): Admission['changedScripts'] {
-  const checks = new Map<string, () => readonly string[]>()
+  const checks = new Map<string, (code: WorkspaceCode) => readonly string[]>()
   for (const { unit, layers, answer, review } of judgements) {
     const hooks = unit.layers.length > 0 || layers.length > 0 ? hooksOf(layers) : unit.hooks
     for (const hook of hooks) {
-      checks.set(hook.id, () => (answer ? code.changesUnder(hook, answer, hooks) : (review?.files ?? [])))
+      checks.set(hook.id, (from) => (answer ? from.changesUnder(hook, answer, hooks) : (review?.files ?? [])))
     }
   }
-  return ({ id }) => checks.get(id)?.() ?? []
+  return ({ id }, cwd) => checks.get(id)?.(code.seenFrom(cwd)) ?? []
 }
 
 /** Withdraws the answers for a checkout's project hooks, or for the user's own. The home program's no longer count there. */

@@ -26,11 +26,24 @@ export class WorkspaceCode {
   readonly #launcher: Launcher
   readonly #digests = new FileDigests()
   readonly #reach = new WeakMap<Hook, { scripts: string[]; folders: string[] }>()
+  #elsewhere: { cwd: string; code: WorkspaceCode } | undefined
 
   constructor(place: Place, hookFolders: readonly string[], launcher: Launcher) {
     this.#place = place
     this.#hookFolders = hookFolders
     this.#launcher = launcher
+  }
+
+  /** From another working folder, a relative path names another script. */
+  seenFrom(cwd = this.#place.cwd): WorkspaceCode {
+    if (cwd === this.#place.cwd) return this
+    if (this.#elsewhere?.cwd !== cwd) {
+      this.#elsewhere = {
+        cwd,
+        code: new WorkspaceCode({ ...this.#place, cwd: realPath(cwd) }, this.#hookFolders, this.#launcher),
+      }
+    }
+    return this.#elsewhere.code
   }
 
   /** `path` as it lies in the workspace, by name or through a link. */

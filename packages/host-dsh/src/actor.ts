@@ -1,0 +1,210 @@
+import { homedir } from 'node:os'
+import { join } from 'node:path'
+import {
+  type HookRun,
+  LIMITS,
+  messageOf,
+  NO_VERDICT,
+  type Occurrence,
+  type Scene,
+  type SessionFacts,
+  type Verdict,
+} from '@dsh-hookbridge/hook-protocol'
+import {
+  hookName,
+  type HookSession,
+  type HookSet,
+  sceneFor,
+  sessionFolderOf,
+  type Stage,
+  stateDirOf,
+} from '@dsh-hookbridge/runtime'
+import { send } from './compat.ts'
+import type { Conversation } from './conversation.ts'
+import type { Agent, Host } from './dsh.ts'
+import { hookMessage } from './messages.ts'
+import { PendingContext } from './pending-context.ts'
+import { logRun, summaryOf } from './records.ts'
+import { servicesFor } from './services/index.ts'
+import type { CallState } from './tools/call-state.ts'
+import type { Folders } from './tools/calls.ts'
+import type { EarlyVerdict } from './tools/early-verdicts.ts'
+import { safeId, Tracker } from './tracker.ts'
+import { Transcripts } from './transcripts.ts'
+import { TurnState } from './turn-state.ts'
+
+const HOME = homedir()
+
+/** One agent, main or sub, as hooks see it. */
+export class Actor {
+  readonly host: Host
+  readonly agent: Agent
+  readonly conversation: Conversation
+  /** The main agent's actor. */
+  readonly main: Actor
+  readonly tracker: Tracker
+  readonly transcripts: Transcripts
+  readonly pending: PendingContext
+  /** The calls of the present reply, by id. */
+  readonly calls = new Map<string, CallState>()
+  readonly earlyVerdicts = new Map<string, EarlyVerdict>()
+  /** Hooks that nothing waits for right now, but an exit does, briefly. */
+  readonly unfinished = new Set<Promise<unknown>>()
+  /** Hooks that the next request has to wait for. */
+  readonly beforeNextRequest: Promise<Verdict>[] = []
+  turn = new TurnState()
+  /** Its start hooks: not announced, due with this source, or done with. */
+  start: Occurrence<'session-start'>['source'] | 'done' | undefined
+  compaction: { trigger: 'manual' | 'auto'; summary: string; verdict?: Promise<Verdict> } | undefined
+  /** Times that background hooks have brought the model back since the user last spoke. */
+  rewakes = 0
+  idleTimer: NodeJS.Timeout | undefined
+  ending: Promise<void> | undefined
+
+  constructor(host: Host, agent: Agent, conversation: Conversation, parent?: Actor) {
+    this.host = host
+    this.agent = agent
+    this.conversation = conversation
+    this.main = parent?.main ?? this
+    this.tracker = new Tracker(host, agent, conversation.id)
+    this.transcripts = new Transcripts(agent.session)
+    const folder = sessionFolderOf(stateDirOf(process.env), conversation.id)
+    this.pending = new PendingContext(agent.session, join(folder, `pending-${safeId(agent.session.id)}.json`))
+    try {
+      if (this.tracker.lastTurn > 0) this.pending.load()
+    } catch (error) {
+      this.report('Context that hooks left for this session is lost', error)
+    }
+  }
+
+  get hooks(): HookSession {
+    return this.conversation.hooks
+  }
+
+  get facts(): SessionFacts {
+    return this.tracker.facts
+  }
+
+  get folders(): Folders {
+    return { cwd: this.facts.cwd, homeDir: HOME }
+  }
+
+  report(what: string, error: unknown): void {
+    this.hooks.notifier.once('error', `${what}: ${messageOf(error)}`)
+  }
+
+  /** Runs the hooks for an occurrence. Context is the caller's to deliver. */
+  async judge(
+    occurrence: Occurrence,
+    signal?: AbortSignal,
+    call?: CallState,
+    sets?: readonly HookSet[],
+  ): Promise<Verdict> {
+    if (this.conversation.loading) await this.conversation.loading
+    if (!this.hooks.wants(occurrence, this.facts)) return NO_VERDICT
+    const verdict = await this.hooks.judge(occurrence, this.stage(signal, call), sets)
+    if (verdict.watchPaths) await this.conversation.files.update(this.facts.cwd, verdict.watchPaths)
+    try {
+      if (verdict.sessionTitle) this.host.get('sessionTitle')?.rename(this.agent.session, verdict.sessionTitle)
+    } catch (error) {
+      this.report("A hook's session title was refused", error)
+    }
+    return verdict
+  }
+
+  /** As `judge`, with the context sent to the next request. */
+  async announce(
+    occurrence: Occurrence,
+    signal?: AbortSignal,
+    call?: CallState,
+    sets?: readonly HookSet[],
+  ): Promise<Verdict> {
+    const verdict = await this.judge(occurrence, signal, call, sets)
+    this.#keep(verdict)
+    return verdict
+  }
+
+  /** Lets work go on unawaited, with its failure told to the user. */
+  track<T>(work: Promise<T>): Promise<T | undefined> {
+    const tracked = work
+      .catch((error: unknown) => void this.report('Hookbridge failed', error))
+      .finally(() => this.unfinished.delete(tracked))
+    this.unfinished.add(tracked)
+    return tracked
+  }
+
+  /** Tells hooks of something that they cannot change. */
+  notify(occurrence: Occurrence): void {
+    if (this.conversation.loading || this.hooks.hears(occurrence.kind)) void this.track(this.announce(occurrence))
+  }
+
+  stage(signal?: AbortSignal, call?: CallState): Stage {
+    const { conversation, tracker, hooks } = this
+    const { turn } = tracker
+    const noteExports = ({ hook }: HookRun) => {
+      if (hooks.sets.some(({ bridge }) => bridge.dialect.events[hook.event]?.exports))
+        conversation.exports.mayHaveChanged()
+    }
+    return {
+      facts: this.facts,
+      signal,
+      host: servicesFor(this),
+      readFile: call?.readFile,
+      beforeRuns: (set, scene) => this.#updateTranscripts(set, scene),
+      askTrust: conversation.user.isHeadless ? undefined : () => conversation.trust.ask(signal, true),
+      onWait: ({ handler }) =>
+        handler.statusMessage ? conversation.user.showWhileWaiting(handler.statusMessage) : undefined,
+      onRun: (run, { bridge }) => {
+        noteExports(run)
+        // DSH takes these records only inside the turn that they name.
+        if (tracker.turn === undefined || tracker.turn !== (turn ?? tracker.turn) || this.ending) return
+        const summarize = (stderr: string) =>
+          summaryOf(stderr, bridge.config.stderrSummaryMaxChars, (text) => hooks.notifier.redacted(text))
+        try {
+          logRun(this.agent.session, tracker.turn, run, summarize)
+        } catch (error) {
+          this.report('A hook run could not be logged', error)
+        }
+      },
+      onLate: (run) => {
+        noteExports(run)
+        // A subagent that has ended has no next request, but its parent does.
+        ;(this.ending ? this.main : this).#deliverLate(run)
+      },
+    }
+  }
+
+  #keep({ context }: Pick<Verdict, 'context'>): void {
+    if (context.length === 0) return
+    this.pending.add(context)
+    if (this.tracker.turn === undefined) void this.track(this.pending.store())
+  }
+
+  #deliverLate({ hook, outcome: { context = [], wakes, extendsTurn } }: HookRun): void {
+    if (wakes && !this.ending) {
+      if (this.rewakes++ < LIMITS.rewakes) {
+        const text = context.map((each) => each.text).join('\n\n')
+        if (send(this.agent, 'steer', hookMessage(this.agent.session, text))) return
+      } else {
+        const text = `${hookName(hook)} has brought the model back ${LIMITS.rewakes} times with no prompt between, the cap. It waits for your next prompt.`
+        this.hooks.notifier.once('error', text)
+      }
+    }
+    this.pending.extendsTurn ||= extendsTurn === true
+    this.#keep({ context })
+  }
+
+  #updateTranscripts(set: HookSet, scene: Scene): void {
+    try {
+      for (const actor of new Set([this, this.main])) {
+        const lately = (id: string) => {
+          const { call, result } = actor.calls.get(id) ?? {}
+          return call && result && { call, result }
+        }
+        actor.transcripts.bringUpToDate(set.bridge.dialect, actor === this ? scene : sceneFor(set, actor.facts), lately)
+      }
+    } catch (error) {
+      this.hooks.notifier.cannotWrite(error)
+    }
+  }
+}
