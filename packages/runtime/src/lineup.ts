@@ -33,6 +33,8 @@ export interface Lineup extends Combination {
   readonly index: HookIndex
   readonly admission: Admission
   readonly diagnostics: readonly Diagnostic[]
+  /** What the files hold, trusted or not. */
+  readonly declared: Reading['layers']
   /** Whether a trust answer or a `disable` has come since. */
   isStale(): boolean
 }
@@ -99,23 +101,23 @@ export async function lineUp(reading: Reading, options: LineupOptions): Promise<
     index,
     admission,
     diagnostics: reading.diagnostics,
+    declared: reading.layers,
     isStale: () => admission.isStale() || stamps.changed().length > 0,
   }
 }
 
 /** Every hook that is declared or in force, with its state. It looks at the disk, for scripts that have changed. */
 export function listOf({ hooks, idle, admission }: Lineup, { config }: Bridge): Listed[] {
-  const firsts = new Map<string, Hook>()
+  const keyOf = ({ event, matcher, duplicateKey }: Hook) =>
+    duplicateKey && JSON.stringify([event, matcher?.replace(/^\*$/, '') ?? '', duplicateKey])
+  const lasts = new Map(hooks.filter((hook) => !idle.has(hook)).map((hook) => [keyOf(hook), hook]))
   const removed = new Set(admission.reviews.flatMap((review) => review.removed.map(({ id }) => id)))
 
   function stateOf(hook: Hook): Omit<Listed, 'hook'> {
     const changed = admission.changedScripts(hook)
     if (changed.length > 0) return { state: 'held', why: `${changed.join(', ')} changed since it was trusted` }
-    const key =
-      hook.duplicateKey && JSON.stringify([hook.event, hook.matcher?.replace(/^\*$/, '') ?? '', hook.duplicateKey])
-    const first = key && firsts.get(key)
-    if (first) return { state: 'duplicate', why: `the same handler is in ${first.origin.file}, and runs once` }
-    if (key) firsts.set(key, hook)
+    const last = hook.duplicateKey ? lasts.get(keyOf(hook)) : hook
+    if (last && last !== hook) return { state: 'duplicate', why: `the same handler is in ${last.origin.file}, and runs once` }
     if (removed.has(hook.id))
       return { state: 'active', why: 'gone from its file, but in force until that change is trusted' }
     return { state: 'active', why: hook.origin.skill && 'once its skill is invoked' }

@@ -1,3 +1,5 @@
+export { bashOnlySyntax } from './bash-only.ts'
+export type { Construct } from './constructs.ts'
 export type { ShellWord, Surroundings } from './expand.ts'
 export { quoteWord, readShell, type ShellCommand, type ShellReading } from './read-shell.ts'
 export { isCodeFile, type Started, startedBy } from './started-by.ts'
