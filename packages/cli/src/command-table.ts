@@ -58,7 +58,59 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     examples: ['list', 'list --profile web --json'],
     load: async () => (await import('./commands/list.ts')).list,
   },
-  //MORE
+  doctor: {
+    summary: 'Find what will not work, and say how to fix it',
+    notes: 'It runs no hook. Exits 1 on errors, and 0 if there are only warnings.',
+    examples: ['doctor', 'doctor --profile headless'],
+    load: async () => (await import('./commands/doctor.ts')).doctor,
+  },
+  run: {
+    summary: 'Fire one event, and show what each hook does',
+    operand: 'EVENT',
+    options: { ...EVENT_OPTIONS, ...DRY_RUN },
+    notes: 'The hooks really run; the tool does not. Exits 0 once the event is fired, whatever the verdict.',
+    examples: [
+      `run PreToolUse --tool Bash --input '{"command":"rm -rf /"}'`,
+      `run PostToolUse --tool Write --input '{"file_path":"a.ts","content":"x"}'`,
+      `run UserPromptSubmit --prompt 'deploy it' --dry-run`,
+    ],
+    load: async () => (await import('./commands/run.ts')).run,
+  },
+  test: {
+    summary: 'Check a JSON or YAML file of events against the verdicts you expect',
+    operand: 'FILE...',
+    notes: `The file is a list of cases. Each has an event, the options of \`run\` as keys, and what to expect:
+
+  - event: PreToolUse
+    input: { command: rm -rf / }
+    expect: { verdict: block, reason: too dangerous }
+
+Verdicts: pass, allow, ask, block, halt. Also to expect: reason, context, input, ran.
+Exits 1 if a case fails, and 2 if a file is not valid.`,
+    examples: ['test hooks.test.yaml'],
+    load: async () => (await import('./commands/test.ts')).test,
+  },
+  log: {
+    summary: 'Show recent runs from real sessions',
+    options: { '--follow': 'Keep printing new runs', '--limit N': 'How many to show (default 20)', ...HISTORY_FILTERS },
+    examples: ['log --status failed --since 2h', 'log --follow'],
+    load: async () => (await import('./commands/log.ts')).log,
+  },
+  stats: {
+    summary: 'Show how often each hook runs, fails and blocks, and how long it takes',
+    options: HISTORY_FILTERS,
+    examples: ['stats', 'stats --all --since 7d'],
+    load: async () => (await import('./commands/stats.ts')).stats,
+  },
+  replay: {
+    summary: "Fire a recorded event at today's hooks",
+    operand: '[ID]',
+    options: DRY_RUN,
+    notes:
+      "The id is from `hookbridge log`; with none, the latest. It needs recordPayloads: true in the bridge's config.",
+    examples: ['replay', 'replay 7c1e09ab --dry-run'],
+    load: async () => (await import('./commands/replay.ts')).replay,
+  },
   disable: {
     summary: 'Switch a hook off, without touching its file',
     operand: 'ID',

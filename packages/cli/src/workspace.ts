@@ -1,10 +1,12 @@
 import { resolve } from 'node:path'
+import type { Place } from '@dsh-hookbridge/hook-protocol'
 import {
   Bridge,
   type BridgeParts,
   HookSession,
   type HookSet,
   type Notice,
+  parseConfig,
   readPlainFile,
 } from '@dsh-hookbridge/runtime'
 import type { Context } from './context.ts'
@@ -45,7 +47,7 @@ export async function openWorkspace(context: Context, { readOnly, executors }: W
   const dialects = chosenDialects(context)
   const profile = await chosenProfile(context)
   const bridges = mountsOf(profile).map(
-    ({ parts, config }) => new Bridge({ ...parts, executors: executors ?? parts.executors }, config, io.env),
+    ({ parts, config }) => new Bridge(executors ? { ...parts, executors } : parts, config, io.env),
   )
   const notices: Notice[] = []
   const session = new HookSession({ cwd, readOnly, tell: (notice) => notices.push(notice) })
@@ -64,4 +66,17 @@ export async function invokeSkill({ session }: Workspace, file: string | undefin
   const path = resolve(from, file)
   if (readPlainFile(path) === undefined) throw new UsageError(`The skill ${path} is not a file that can be read.`)
   await session.invokeSkill(path)
+}
+
+/** Where each dialect takes a session in this folder to stand. No hook is read. */
+export async function placesOf(context: Context): Promise<Place[]> {
+  const { cwd, io } = context
+  const mounts = mountsOf(await chosenProfile(context))
+  return (mounts.length > 0 ? mounts : mountsOf(undefined)).map(({ parts: { source }, config }) =>
+    source.locate(cwd, { ...parseConfig(config, source.configKeys).config, env: io.env }),
+  )
+}
+
+export async function foldersOf(context: Context): Promise<Pick<Place, 'cwd' | 'homeDir'>> {
+  return (await placesOf(context))[0] ?? { cwd: context.cwd, homeDir: context.cwd }
 }

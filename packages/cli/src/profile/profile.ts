@@ -18,6 +18,8 @@ export interface Profile {
   readonly name: string
   readonly folder: string
   readonly mounts: readonly Mount[]
+  /** Whether a row of ours is there, and disabled. */
+  readonly hasSwitchedOff: boolean
   /** Other plugins that run the same hooks. */
   readonly rivals: readonly Row[]
   readonly faults: readonly Fault[]
@@ -63,7 +65,8 @@ export async function readProfile(name: string, env: Env): Promise<Profile> {
       report('error', `the config of ${row.id}: ${problem}`)
     return [{ parts, config }]
   })
-  return { name, folder, mounts, rivals: live.filter((row) => RIVAL.test(row.name)), faults }
+  const hasSwitchedOff = rows.some((row) => !isOn(row) && ROW_IDS.has(packageOf(row, folder)))
+  return { name, folder, mounts, hasSwitchedOff, rivals: live.filter((row) => RIVAL.test(row.name)), faults }
 }
 
 const isOn = ({ disabled, group }: Row): boolean => (!disabled || disabled === COMPUTED) && (!group || isOn(group))
@@ -82,7 +85,10 @@ function packageOf({ id, name }: Row, profileFolder: string): string {
 }
 
 function withoutComputed(value: unknown, what: string, onComputed: (what: string) => void): unknown {
-  if (value === COMPUTED || (Array.isArray(value) && value.includes(COMPUTED))) return void onComputed(what)
+  if (value === COMPUTED || (Array.isArray(value) && value.includes(COMPUTED))) {
+    onComputed(what)
+    return undefined
+  }
   if (!isObject(value)) return value
   return Object.fromEntries(
     Object.entries(value).map(([key, inner]) => [key, withoutComputed(inner, `${key} in ${what}`, onComputed)]),
