@@ -23,7 +23,9 @@ export function openPipes(pid: number): Pipes | undefined {
   }
   try {
     const theirs: Descriptors = [open(3, read), open(4, write), open(5, write)]
-    if (!fstatSync(theirs[0]).isFIFO()) throw new Error('this shell keeps here-documents in files')
+    // Node's `realpathSync` reads the buffer of the last plain stat, and stops following links if that was of a pipe.
+    // The host would then resolve its next import wrongly. A `bigint` stat has a buffer of its own.
+    if (!fstatSync(theirs[0], { bigint: true }).isFIFO()) throw new Error('this shell keeps here-documents in files')
     return { theirs, ours: [open(3, write), open(4, read), open(5, read)] }
   } catch (error) {
     closeAll(opened)
