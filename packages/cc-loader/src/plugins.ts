@@ -9,6 +9,7 @@ export function pluginRules(userDir: string, settings: readonly Layer[]): Plugin
   return {
     manifestFolders: [MANIFEST_FOLDER],
     manifestReplacesDefault: false,
+    wrapsInlineHooks: false,
     pluginOf(id, root, manifest) {
       const defaults = Object.entries(asObject(manifest.userConfig)).map(([key, option]) => [
         key,

@@ -79,11 +79,11 @@ export const readUserSettings = (reader: ConfigReader, userDir: string): Promise
 
 export function readProjectSettings(
   reader: ConfigReader,
-  { projectDir, checkout }: Place,
+  { projectDir, checkout, mainCheckout }: Place,
   userDir: string,
 ): Promise<Layer[]> {
   const folder = join(projectDir, '.claude')
-  const local = [...new Set([checkout, projectDir])].map((root): Origin => ({
+  const local = [...new Set([mainCheckout, checkout, projectDir])].map((root): Origin => ({
     scope: 'project',
     file: join(root, '.claude', 'settings.local.json'),
     label: 'local_settings',

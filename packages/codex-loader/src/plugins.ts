@@ -9,6 +9,7 @@ export function pluginRules(codexHome: string): PluginRules {
   return {
     manifestFolders: [MANIFEST_FOLDER, '.claude-plugin'],
     manifestReplacesDefault: true,
+    wrapsInlineHooks: true,
     pluginOf: (id, root) => ({
       name: id,
       root,

@@ -16,7 +16,7 @@ type Exited = Extract<RunResult, { status: 'exited' }>
 type Json = NonNullable<Stdout['json']>
 
 /** How an interpreter, which also exits 2, says that its script is not there. */
-const MISSING_SCRIPT = /no such file|can't open|cannot open/i
+const MISSING_SCRIPT = /no such file|can't open/i
 
 const specOf = ({ hook }: Firing) => EVENTS[hook.event] as ClaudeEvent
 
@@ -24,13 +24,14 @@ const specOf = ({ hook }: Firing) => EVENTS[hook.event] as ClaudeEvent
 export function refuse(reason: string, firing: Firing, said = reason): Outcome {
   const { block } = specOf(firing)
   if (!block) return {}
-  if (block === 'end-turn') return { halt: reason, context: [haltContext(reason, firing)] }
+  if (block === 'end-turn') return { halt: reason, context: [haltContext(said, firing)] }
   return { decision: 'deny', reason, feedback: feedbackOf(block, said, firing) }
 }
 
 function failure(problem: string, firing: Firing): Outcome {
   const blocks = firing.hook.handler.failureBlocks && !firing.late && !specOf(firing).ignoresOnFailure
-  return { ...(blocks && refuse(`The hook ${problem}`, firing, quoted(firing, `The hook ${problem}`))), problem }
+  const said = quoted(firing, `failed; blocking because onFailure is "block"\nThe hook ${problem}`)
+  return { ...(blocks && refuse(`The hook ${problem}`, firing, said)), problem }
 }
 
 export function decode(result: RunResult, firing: Firing): Outcome {
@@ -42,9 +43,9 @@ export function decode(result: RunResult, firing: Firing): Outcome {
 }
 
 function fromExit(result: Exited, { plain, json, problem }: Stdout, firing: Firing): Outcome {
-  const outcome = json ? fromJson(json, firing) : {}
+  const outcome: Outcome = json ? { ...fromJson(json, firing), answered: true } : {}
   if (result.code === 2) return outcome.decision === 'deny' ? outcome : { ...outcome, ...fromExit2(result, firing) }
-  if (problem) return failure(problem, firing)
+  if (problem) return json ? outcome : failure(problem, firing)
   if (result.code !== 0)
     return outcome.decision === 'deny' ? outcome : { ...outcome, ...failure(exitProblem(result), firing) }
   if (json) return result.outputHeld ? withoutHeldContext(outcome, firing) : outcome
@@ -55,11 +56,10 @@ function fromExit(result: Exited, { plain, json, problem }: Stdout, firing: Firi
 function fromExit2(result: Exited, firing: Firing): Outcome {
   const { block, ignoresExit2 } = specOf(firing)
   const stderr = result.stderr.trim()
-  const scriptIsMissing = block === 'continue' && !result.stdout.trim() && MISSING_SCRIPT.test(stderr)
+  const forgives = block === 'continue' || (firing.occurrence.kind === 'prompt' && firing.hook.origin.plugin)
+  const scriptIsMissing = forgives && !result.stdout.trim() && MISSING_SCRIPT.test(stderr)
   if (!block || ignoresExit2 || scriptIsMissing) return { problem: exitProblem(result) }
-  const { plugin } = firing.hook.origin
-  const said =
-    quoted(firing, stderr || 'No stderr output') + (plugin ? `\nThis hook comes from the ${plugin.name} plugin.` : '')
+  const said = quoted(firing, stderr || 'No stderr output')
   return refuse(stderr || 'It exited with code 2 and gave no reason.', firing, said)
 }
 

@@ -7,6 +7,7 @@ import {
   lookUp,
   schemaProblem,
 } from '@dsh-hookbridge/hook-protocol'
+import { RULE } from './if-rules.ts'
 import { type DeclaredHandler, isCommandHandler, isHttpHandler, isMcpHandler, isModelHandler } from './validators.ts'
 
 interface HandlerRule {
@@ -59,6 +60,10 @@ export function readHandler(raw: JsonObject): HandlerReading {
   if (!rule) return { problem: `.type must be one of ${Object.keys(RULES).join(', ')}, got ${describeValue(type)}` }
   const declared: unknown = raw
   if (!rule.validate(declared)) return { problem: schemaProblem(rule.validate.errors) }
+
+  if (declared.if && !RULE.test(declared.if.trim())) {
+    return { problem: `.if must be one rule, as in "Bash(git *)", got ${describeValue(declared.if)}` }
+  }
 
   const background = declared.asyncRewake ? 'rewake' : declared.async ? 'quiet' : undefined
   const handler = {

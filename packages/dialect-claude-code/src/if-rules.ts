@@ -1,22 +1,28 @@
-import { isAbsolute, relative, sep } from 'node:path'
+import { isAbsolute, parse, relative, sep } from 'node:path'
 import { asText, type Firing, isInside, type Scene, type ToolCall, type ToolKind } from '@dsh-hookbridge/hook-protocol'
-import { readShell, type ShellWord, wrappedCommand } from '@dsh-hookbridge/shell-words'
-import { DEFAULT_AGENT_TYPE, toolSubject } from './tools.ts'
+import { type Construct, readShell, type ShellWord, wrappedCommand } from '@dsh-hookbridge/shell-words'
+import { toolSubject } from './tools.ts'
 import { matchesWildcard } from './wildcard.ts'
 
 type PatternTest = (pattern: string, call: ToolCall, scene: Scene) => boolean | Promise<boolean>
 
+/** `Tool` or `Tool(pattern)`. */
+export const RULE = /^([\w-]+)(?:\((.*)\))?$/s
+
 /** Past this length a command is not parsed, which counts as doubt. */
 const LONGEST_COMMAND = 100_000
+
+/** These leave the program known, so they put in doubt only a rule that names more than that. Any other hides all. */
+const ONLY_HIDE_ARGUMENTS: readonly Construct[] = ['bare-variable', 'substituted-word']
 
 function matchesCommand(written: string, { args }: ToolCall): boolean {
   const pattern = written.replace(/:\*$/, ' *')
   const source = asText(args.command)
   if (source.length > LONGEST_COMMAND) return true
-  const { commands, valid, substitutes, variables } = readShell(source)
-  // What an expansion yields could be the rest of a rule that names more than the program.
+  const { commands, valid, constructs } = readShell(source)
   const namesArguments = /\s[^\s*]/.test(pattern.trim())
-  if (!valid || (namesArguments && (substitutes || variables.length > 0))) return true
+  if (!valid || [...constructs].some((construct) => namesArguments || !ONLY_HIDE_ARGUMENTS.includes(construct)))
+    return true
 
   const matches = (words: readonly ShellWord[] | undefined): boolean => {
     if (!words) return false
@@ -34,17 +40,17 @@ async function matchesPath(written: string, { args }: ToolCall, scene: Scene): P
   const path = asText(args.path)
   if (!isAbsolute(path)) return true
   const anchors = [
-    ['//', sep],
+    ['//', parse(path).root],
     ['~/', scene.homeDir],
     ['/', scene.projectDir],
-    ['./', scene.cwd],
   ] as const
-  const [prefix, base] = anchors.find(([start]) => written.startsWith(start)) ?? ['', scene.cwd]
-  if (!isInside(base, path)) return false
+  const [prefix, anchor] = anchors.find(([start]) => written.startsWith(start)) ?? []
+  const pattern = prefix ? `/${written.slice(prefix.length)}` : written.replace(/^\.\//, '')
+  const base = anchor ?? scene.projectDir
+  if (!isInside(base, path) && !pattern.startsWith('*')) return false
   const { default: ignore } = await import('ignore')
-  const rules = ignore({ allowRelativePaths: true }).add(`${prefix ? '/' : ''}${written.slice(prefix.length)}`)
-  const way = relative(base, path).replaceAll(sep, '/')
-  return way === '' || rules.ignores(way)
+  const way = relative(isInside(base, path) ? base : parse(path).root, path).replaceAll(sep, '/')
+  return way === '' || ignore({ allowRelativePaths: true }).add(pattern).ignores(way)
 }
 
 function matchesDomain(pattern: string, { args }: ToolCall): boolean {
@@ -60,7 +66,8 @@ const PATTERN_TESTS: Partial<Record<ToolKind, PatternTest>> = {
   glob: (pattern, { args }) => matchesWildcard(pattern, asText(args.pattern)),
   grep: (pattern, { args }) => matchesWildcard(pattern, asText(args.pattern)),
   fetch: matchesDomain,
-  agent: (pattern) => matchesWildcard(pattern, DEFAULT_AGENT_TYPE),
+  agent: () => false,
+  mcp: () => false,
   skill: (pattern, { args }) => matchesWildcard(pattern.replace(/[: ]\*$/, ''), asText(args.name)),
 }
 
@@ -68,9 +75,8 @@ const PATTERN_TESTS: Partial<Record<ToolKind, PatternTest>> = {
 export async function meetsCondition({ hook, occurrence, scene }: Firing): Promise<boolean> {
   if (!('call' in occurrence)) return false
   const { call } = occurrence
-  const [, tool, pattern] = /^([^()]+)(?:\((.*)\))?$/s.exec(hook.handler.condition?.trim() ?? '') ?? []
-  if (tool === undefined) return true
-  if (!toolSubject(call).names.some((name) => matchesWildcard(tool, name))) return false
+  const [, tool = '', pattern] = RULE.exec(hook.handler.condition?.trim() ?? '') ?? []
+  if (!toolSubject(call).names.includes(tool)) return false
   if (!pattern || pattern === '*') return true
   try {
     return await (PATTERN_TESTS[call.kind]?.(pattern.replace(/\\([()])/g, '$1'), call, scene) ?? true)

@@ -37,7 +37,9 @@ export function feedbackOf(effect: BlockEffect, reason: string, firing: Firing):
   const { hook } = firing
   const label = eventLabel(firing)
   if (effect === 'continue') return reminder(`${STOP_PREAMBLE}\n\nStop hook feedback:\n${reason}`)
-  if (effect !== 'comment') return `${label} hook error: ${reason}`
+  const { plugin } = hook.origin
+  if (effect !== 'comment')
+    return `${label} hook error: ${reason}${plugin ? `\nThis hook comes from the ${plugin.name} plugin.` : ''}`
   return reminder(`${label} hook blocking error from command: "${describeHandler(hook.handler)}": ${reason}`)
 }
 

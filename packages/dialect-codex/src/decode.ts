@@ -3,6 +3,7 @@ import {
   type Firing,
   isObject,
   LIMITS,
+  lookUp,
   messageOf,
   nestsDeeperThan,
   type Outcome,
@@ -12,7 +13,7 @@ import {
   strayDecision,
 } from '@dsh-hookbridge/hook-protocol'
 import { type BlockEffect, type CodexEvent, DEFAULT_CONTEXT_TOKENS, EVENTS } from './events.ts'
-import { withInput } from './tools.ts'
+import { toolSubject, withInput } from './tools.ts'
 import type { Output } from './validators.ts'
 import { bounded, hookPrompt } from './wording.ts'
 
@@ -20,11 +21,12 @@ const specOf = ({ hook }: Firing) => EVENTS[hook.event] as CodexEvent
 
 const EFFECTS: Record<BlockEffect, (reason: string, firing: Firing) => Outcome> = {
   'refuse-call': (reason, { occurrence }) => {
-    const subject =
-      'call' in occurrence && ['shell', 'powershell', 'write', 'edit'].includes(occurrence.call.kind)
-        ? 'Command'
-        : 'Tool call'
-    return { decision: 'deny', reason, feedback: `${subject} blocked by PreToolUse hook: ${reason}` }
+    const call = 'call' in occurrence ? occurrence.call : undefined
+    const isCommand = !call || ['shell', 'powershell', 'write', 'edit'].includes(call.kind)
+    const feedback = isCommand
+      ? `Command blocked by PreToolUse hook: ${reason}`
+      : `Tool call blocked by PreToolUse hook: ${reason}. Tool: ${toolSubject(call).names[0]}`
+    return { decision: 'deny', reason, feedback }
   },
   'refuse-approval': (reason) => ({ decision: 'deny', reason, feedback: reason }),
   drop: (reason) => ({ decision: 'deny', reason }),
@@ -44,7 +46,9 @@ export const refuse = (reason: string, firing: Firing): Outcome => effect(specOf
 
 /** A failed run is void as a whole. */
 function failure(problem: string, firing: Firing): Outcome {
-  const blocked = firing.hook.handler.failureBlocks && refuse(`A required ${firing.hook.event} hook failed.`, firing)
+  const blocked =
+    firing.hook.handler.failureBlocks &&
+    refuse(`${firing.hook.event} hook failed. This hook is configured to block continuation on failure.`, firing)
   return { ...blocked, problem }
 }
 
@@ -84,6 +88,8 @@ function fromResult(result: RunResult, firing: Firing): Outcome {
         .replace(/^\./, '')
         .replace(/^(?=has|lacks)/, 'it '),
     )
+  const named = (value as Output).hookSpecificOutput?.hookEventName
+  if (named && !lookUp(EVENTS, named)) return voided(`hookEventName ${JSON.stringify(named)} is no event`)
   const [reason] = spec.restrictions?.find(([, applies]) => applies(value)) ?? []
   return reason ? voided(reason) : fromOutput(value, firing)
 }

@@ -4,10 +4,11 @@ import { Ajv } from 'ajv'
 // The build replaces this file with the validators' generated code.
 const ajv = new Ajv({ strict: false, verbose: true })
 
-// Codex reads null as absent, so every optional value may be null.
+// Codex reads null as absent, except for `continue` and `suppressOutput`.
 const optional = (type: string, description: string) => ({ type: [type, 'null'], description })
 const note = optional('string', 'text')
 const toggle = optional('boolean', 'true or false')
+const flag = { type: 'boolean', description: 'true or false' }
 const count = (description: string) => ({ ...optional('integer', description), minimum: 0 })
 const oneOf = (...values: string[]) => ({ enum: [...values, null] })
 const name = { type: 'string', pattern: '\\S', description: 'text that is not blank' }
@@ -54,6 +55,7 @@ export interface Output {
   decision?: 'approve' | 'block' | null
   reason?: string | null
   hookSpecificOutput?: {
+    hookEventName?: string
     additionalContext?: string | null
     permissionDecision?: 'allow' | 'deny' | 'ask' | null
     permissionDecisionReason?: string | null
@@ -77,7 +79,7 @@ const exactly = (properties: object, required: string[] = []) => ({
 })
 
 function output(own: object, specific?: object) {
-  const universal = { continue: toggle, stopReason: note, suppressOutput: toggle, systemMessage: note }
+  const universal = { continue: flag, stopReason: note, suppressOutput: flag, systemMessage: note }
   const hookSpecificOutput = specific && exactly({ hookEventName: name, ...specific }, ['hookEventName'])
   return ajv.compile<Output>(exactly({ ...universal, ...own, ...(hookSpecificOutput && { hookSpecificOutput }) }))
 }

@@ -106,8 +106,7 @@ function finishesInTime(task: () => void): boolean {
   }
 }
 
-/** Of hooks with the same duplicate key, the first. */
+/** Of hooks with the same duplicate key, the last, in the place of the first. */
 export function withoutDuplicates(hooks: readonly Hook[]): Hook[] {
-  const seen = new Set<string>()
-  return hooks.filter(({ duplicateKey: key }) => key === undefined || (!seen.has(key) && seen.add(key)))
+  return [...new Map(hooks.map((hook) => [hook.duplicateKey ?? hook, hook])).values()]
 }

@@ -34,6 +34,8 @@ export interface Outcome {
   readonly userMessage?: string
   /** Completes the sentence "The hook …": why the run, or a part of its output, did not count. */
   readonly problem?: string
+  /** It gave an answer that counts, whatever `problem` says. */
+  readonly answered?: boolean
   readonly watchPaths?: readonly string[]
   readonly sessionTitle?: string
   /** A turn to take before the user's first prompt. */
@@ -49,7 +51,7 @@ export interface HookRun {
 }
 
 /** The outcomes of the hooks of one occurrence, merged. */
-export interface Verdict extends Omit<Outcome, 'userMessage' | 'problem'> {
+export interface Verdict extends Omit<Outcome, 'userMessage' | 'problem' | 'answered'> {
   readonly context: readonly Context[]
   readonly runs: readonly HookRun[]
 }

@@ -21,6 +21,8 @@ export interface PluginRules {
   readonly manifestFolders: readonly string[]
   /** Whether `hooks` in the manifest stands in for `hooks/hooks.json`, or adds to it. */
   readonly manifestReplacesDefault: boolean
+  /** Whether hooks written out in the manifest are a whole hooks file, or its events alone. */
+  readonly wrapsInlineHooks: boolean
   /** `id` is `NAME@MARKETPLACE`. */
   pluginOf(id: string, root: string, manifest: JsonObject): Plugin
 }
@@ -42,22 +44,26 @@ export async function readPlugin(
   const plugin = rules.pluginOf(id ?? `${asText(manifest.name) || basename(root)}@inline`, root, manifest)
   const originOf = (file: string): Origin => ({ scope, file, label: 'plugin', plugin })
 
-  const declared = [manifest.hooks ?? []].flat()
-  const usesDefault = declared.length === 0 || !rules.manifestReplacesDefault
-  const files = new Map<string, string | undefined>(usesDefault ? [[join(root, 'hooks', 'hooks.json'), undefined]] : [])
+  const named = new Map<string, string | undefined>()
   const inline: Layer[] = []
-  for (const [index, entry] of declared.entries()) {
+  for (const [index, entry] of [manifest.hooks ?? []].flat().entries()) {
     const path = Array.isArray(manifest.hooks) ? ['hooks', index] : ['hooks']
     const file = manifestFile ?? root
-    if (isObject(entry)) inline.push(reader.looseLayer(originOf(file), entry, {}, path))
-    else if (typeof entry === 'string' && isInside(root, resolve(root, entry))) files.set(resolve(root, entry), file)
-    else
+    if (isObject(entry) && rules.wrapsInlineHooks === 'hooks' in entry)
+      inline.push(reader.looseLayer(originOf(file), entry, {}, path))
+    else if (typeof entry === 'string' && entry.startsWith('./') && isInside(root, resolve(root, entry)))
+      named.set(resolve(root, entry), file)
+    else {
+      const form = rules.wrapsInlineHooks ? 'an object with a "hooks" key' : 'an object with a key for each event'
       reader.report(
         file,
-        `hooks must be a path inside the plugin, or the hooks themselves, got ${describeValue(entry)}`,
+        `hooks must be a path inside the plugin that starts with "./", or ${form}, got ${describeValue(entry)}`,
         { path },
       )
+    }
   }
+  const usesDefault = !rules.manifestReplacesDefault || named.size + inline.length === 0
+  const files = new Map([...(usesDefault ? [[join(root, 'hooks', 'hooks.json'), undefined] as const] : []), ...named])
   const layers: Layer[] = []
   for (const [file, namedBy] of files) {
     const content = await reader.read(file, namedBy)

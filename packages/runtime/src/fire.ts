@@ -79,7 +79,8 @@ export async function fire(
   const record = (run: HookRun, late: boolean) => {
     if (run.result.status !== 'detached' && !stage.unrecorded)
       bridge.history.add(() => recordOf(run, late, occasion, bridge))
-    if (run.outcome.problem || run.outcome.decision === 'deny' || run.result.status === 'cancelled')
+    const { problem, answered, decision } = run.outcome
+    if ((problem && !answered) || decision === 'deny' || run.result.status === 'cancelled')
       set.retired.delete(run.hook.id)
     notifier.ran(run, occurrence, set)
   }

@@ -117,7 +117,8 @@ export function listOf({ hooks, idle, admission }: Lineup, { config }: Bridge): 
     const changed = admission.changedScripts(hook)
     if (changed.length > 0) return { state: 'held', why: `${changed.join(', ')} changed since it was trusted` }
     const last = hook.duplicateKey ? lasts.get(keyOf(hook)) : hook
-    if (last && last !== hook) return { state: 'duplicate', why: `the same handler is in ${last.origin.file}, and runs once` }
+    if (last && last !== hook)
+      return { state: 'duplicate', why: `the same handler is in ${last.origin.file}, and runs once` }
     if (removed.has(hook.id))
       return { state: 'active', why: 'gone from its file, but in force until that change is trusted' }
     return { state: 'active', why: hook.origin.skill && 'once its skill is invoked' }

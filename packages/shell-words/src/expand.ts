@@ -29,6 +29,11 @@ export class Expander {
     this.#assigned.set(name, value)
   }
 
+  /** Whether the source itself has given the variable a value that is known. */
+  isAssigned(name: string): boolean {
+    return this.#assigned.get(name) !== undefined
+  }
+
   word({ text, value, parts }: Word): ShellWord {
     let expanded = parts ? this.#join(parts) : value
     const home = /^~(\/|$)/.test(text) ? this.#variable('HOME') : ''

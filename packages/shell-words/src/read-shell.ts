@@ -1,4 +1,5 @@
 import { type Assignment, type Command, forEachChild, parse, type ParsedScript, type SyntaxNode } from 'unbash'
+import { type Construct, constructsOf } from './constructs.ts'
 import { Expander, type ShellWord, type Surroundings } from './expand.ts'
 
 export interface ShellCommand {
@@ -16,8 +17,7 @@ export interface ShellReading {
   readonly valid: boolean
   /** The source is one foreground command, with no operator, redirection or substitution. */
   readonly lone: boolean
-  /** It has a command substitution. */
-  readonly substitutes: boolean
+  readonly constructs: ReadonlySet<Construct>
   /** The variables that it reads and does not set itself. */
   readonly variables: readonly string[]
 }
@@ -28,6 +28,7 @@ export function readShell(source: string, surroundings: Surroundings = {}): Shel
   const commands: ShellCommand[] = []
   const read = new Set<string>()
   const set = new Set<string>()
+  const constructs = new Set<Construct>()
   let valid = true
   let substitutes = false
 
@@ -47,6 +48,8 @@ export function readShell(source: string, surroundings: Surroundings = {}): Shel
   }
 
   function visit(node: SyntaxNode): void {
+    for (const construct of constructsOf(node, (name) => name === 'HOME' || expander.isAssigned(name)))
+      constructs.add(construct)
     if (node.type === 'Script' && node.errors?.length) valid = false
     else if (node.type === 'Command') readCommand(node)
     else if (node.type === 'CommandExpansion' || node.type === 'ProcessSubstitution') substitutes = true
@@ -61,9 +64,9 @@ export function readShell(source: string, surroundings: Surroundings = {}): Shel
     const script = parse(source)
     visit(script)
     const lone = valid && !substitutes && isOneCommand(script)
-    return { commands, valid, lone, substitutes, variables: [...read.difference(set)] }
+    return { commands, valid, lone, constructs, variables: [...read.difference(set)] }
   } catch {
-    return { commands, valid: false, lone: false, substitutes, variables: [] }
+    return { commands, valid: false, lone: false, constructs, variables: [] }
   }
 }
 

@@ -11,15 +11,20 @@ interface Wrapper {
 const WRAPPERS = new Map<string, Wrapper>([
   ['builtin', {}],
   ['command', {}],
+  ['doas', { valued: ['-u', '-C'] }],
   ['env', { valued: ['-u', '--unset', '-C', '--chdir'] }],
   ['exec', { valued: ['-a'] }],
+  ['flock', { valued: ['-w', '--timeout', '-E'], operands: 1 }],
+  ['ionice', { valued: ['-c', '-n'] }],
   ['nice', { valued: ['-n', '--adjustment'] }],
+  ['noglob', {}],
   ['nohup', {}],
   ['setsid', {}],
   ['stdbuf', { valued: ['-i', '-o', '-e'] }],
   ['sudo', { valued: ['-u', '-g', '-C', '-D', '-p'] }],
   ['time', { valued: ['-f', '-o'] }],
   ['timeout', { valued: ['-k', '--kill-after', '-s', '--signal'], operands: 1 }],
+  ['watch', { valued: ['-n', '--interval'] }],
   ['xargs', { valued: ['-a', '-d', '-E', '-I', '-L', '-n', '-P', '-s'] }],
 ])
 

@@ -77,11 +77,11 @@ function rewrite(actor: Actor, exec: Exec, state: CallState, call: ToolCall): Pr
     const isSame = JSON.stringify(args) === JSON.stringify(exec.arguments)
     exec.arguments = args
     if (exec.arguments !== args) throw new Error('DSH kept the old arguments')
-    Object.assign(state, {
-      call: toToolCall(exec.callId, exec.name, args, actor.folders),
-      arguments: args,
-      rewritten: state.rewritten || !isSame,
-    })
+    const final = toToolCall(exec.callId, exec.name, args, actor.folders)
+    // Later hooks see the input as it was rewritten, without the description that was kept for DSH's sake.
+    if (final.kind === call.kind && call.args.description === undefined && final.nativeArgs)
+      delete final.args.description
+    Object.assign(state, { call: final, arguments: args, rewritten: state.rewritten || !isSame })
     return undefined
   } catch (error) {
     actor.hooks.notifier.tell(

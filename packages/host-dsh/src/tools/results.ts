@@ -1,3 +1,4 @@
+import { closeSync, constants, openSync, readSync, statSync } from 'node:fs'
 import {
   asList,
   asObject,
@@ -11,7 +12,7 @@ import type { Block, ExecResult } from '../dsh.ts'
 import { textOf } from '../messages.ts'
 
 interface ResultShape {
-  facts(value: JsonObject): JsonObject
+  facts(value: JsonObject, args: JsonObject): JsonObject
   /** For the tools of this kind whose value is text: the persistent shell and the editor. */
   factsOfText?(text: string): JsonObject
   /** The tool's value, changed to hold these facts. */
@@ -22,6 +23,21 @@ const pick =
   (...keys: string[]) =>
   (value: JsonObject) =>
     Object.fromEntries(keys.map((key) => [key, value[key]]))
+
+function endsInLineBreak(path: string): boolean {
+  try {
+    const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK)
+    try {
+      const last = Buffer.alloc(1)
+      readSync(file, last, 0, 1, Math.max(0, statSync(path).size - 1))
+      return last.toString() === '\n'
+    } finally {
+      closeSync(file)
+    }
+  } catch {
+    return false
+  }
+}
 
 const shell: ResultShape = {
   facts: ({ kind, stdout, stderr, exitCode, timedOut, jobId }) =>
@@ -42,14 +58,14 @@ const RESULTS: Partial<Record<ToolKind, ResultShape>> = {
   shell,
   powershell: shell,
   read: {
-    facts: ({ lines, offset, totalLines, image }) => ({
-      content: asList(lines)
-        .map((line) => asObject(line).text)
-        .join('\n'),
-      startLine: offset,
-      totalLines,
-      image,
-    }),
+    facts({ lines, offset, totalLines, image }, { path, limit }) {
+      const texts = asList(lines).map((line) => asObject(line).text)
+      // DSH does not count the empty line after a file's last line break.
+      const hasEmptyLast = !image && endsInLineBreak(asText(path))
+      const reachesIt = hasEmptyLast && Number(offset) + texts.length > Number(totalLines) && limit !== texts.length
+      const content = [...texts, ...(reachesIt ? [''] : [])].join('\n')
+      return { content, startLine: offset, totalLines: Number(totalLines) + (hasEmptyLast ? 1 : 0), image }
+    },
     factsOfText(text) {
       const lines = [...text.matchAll(/^ *(\d+)(?: {2}|\t)(.*)$/gm)]
       const totalLines = Number(/total of (\d+) lines/.exec(text.slice(0, text.indexOf('\n')))?.[1] ?? lines.length)
@@ -62,6 +78,7 @@ const RESULTS: Partial<Record<ToolKind, ResultShape>> = {
     value({ content }, original) {
       if (original.image) return undefined
       const lines = asText(content)
+        .replace(/\n$/, '')
         .split('\n')
         .map((text, index) => ({ number: Number(original.offset) + index, text }))
       return {
@@ -96,17 +113,28 @@ const RESULTS: Partial<Record<ToolKind, ResultShape>> = {
   mcp: { facts: pick('content', 'structuredContent'), value: ({ content }) => ({ content }) },
 }
 
-/** `known` is what the result does not tell of the state before the call. */
+/** `known` is what the result does not tell of the state before the call. The facts are worked out only if a hook needs them. */
 export function toToolResult(
-  { kind }: ToolCall,
+  { kind, args }: ToolCall,
   { isError, value, content }: ExecResult,
   known: JsonObject = {},
 ): ToolResult {
   const text = textOf(content)
   if (isError) return { text, isError, facts: {} }
   const shape = RESULTS[kind]
-  const facts = typeof value === 'string' ? shape?.factsOfText?.(value) : shape?.facts(asObject(value))
-  return { text, isError, facts: { ...known, ...(facts ?? { value }) } }
+  let facts: JsonObject | undefined
+  return {
+    text,
+    isError,
+    get facts() {
+      return (facts ??= {
+        ...known,
+        ...((typeof value === 'string' ? shape?.factsOfText?.(value) : shape?.facts(asObject(value), args)) ?? {
+          value,
+        }),
+      })
+    },
+  }
 }
 
 /**
