@@ -389,7 +389,7 @@ importers:
         specifier: 2.4.5
         version: 2.4.5
       playwright-core:
-        specifier: ^1.66.1
+        specifier: 1.66.1
         version: 1.66.1
 
   packages/dialect-claude-code:

@@ -16,6 +16,8 @@ export interface ModelRequest<Body = unknown> {
 export interface ModelServer<Body = unknown> extends LoopbackServer {
   /** Grows as requests arrive. */
   requests: ModelRequest<Body>[]
+  /** The replies still to be played. A test may add to them. */
+  due: Record<Lane, Reply[]>
 }
 
 /** What differs between the providers' APIs. */
@@ -55,5 +57,5 @@ export async function serveModel<Body>(api: ModelApi<Body>, replies: Replies): P
     if (!reply.error) return api.write(reply, body, lane)
     return jsonAnswer(reply.error, { type: 'error', error: { type: 'api_error', message: 'scripted failure' } })
   })
-  return { ...server, requests }
+  return { ...server, requests, due }
 }

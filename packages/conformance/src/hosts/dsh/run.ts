@@ -1,7 +1,7 @@
 import type { ChildProcess } from 'node:child_process'
 import { join } from 'node:path'
 import { runTurns, startProgram, type Ending, type Trace } from '../../program.ts'
-import type { ModelRequest } from '../../scripted-model.ts'
+import type { ModelRequest, ModelServer } from '../../scripted-model.ts'
 import type { Workspace } from '../../workspace.ts'
 import { startModelServer, type ChatRequest } from './api.ts'
 import { DEFAULT_INSTALL, type DshOptions } from './options.ts'
@@ -13,6 +13,7 @@ export interface RunningDsh {
   child: ChildProcess
   /** Grows as requests arrive. */
   requests: ModelRequest<ChatRequest>[]
+  due: ModelServer['due']
   /** What DSH has printed so far. */
   output: () => string
   trace: Promise<DshTrace>
@@ -70,8 +71,8 @@ export async function startDsh(workspace: Workspace, template: DshOptions = {}):
   const options = workspace.fill(template)
   const script = { ...workspace.setup, ...options }
   const server = await startModelServer(script)
-  const { requests } = server
+  const { requests, due } = server
   const { child, output, ended } = launch(workspace, server.url, options, script.prompts?.[0] ?? 'go')
   const trace = ended.then((ending) => ({ ...unlessCrashed(ending), requests })).finally(() => server.close())
-  return { child, requests, output, trace }
+  return { child, requests, due, output, trace }
 }
