@@ -29,3 +29,6 @@ if [ "pnpm@$("$tools/pnpm/node_modules/.bin/pnpm" --version 2>/dev/null)" != "$p
   npm install --silent --prefix "$tools/pnpm" "$pinned_pnpm" >&2
   hash -r
 fi
+
+# Last, so that the libraries' tools beside it shadow none of the machine's.
+export PATH="$PATH:$tools/pwsh/bin"

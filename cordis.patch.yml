@@ -1,0 +1,3 @@
+- insert:
+    - id: hookbridge
+      name: dsh-hookbridge
