@@ -13,9 +13,19 @@ interface Format {
   offsetOf(text: string, path: ValuePath): Promise<number | undefined>
 }
 
+let lastLined: { text: string; starts: number[] } | undefined
+
 export function positionAt(text: string, offset: number): { line: number; column: number } {
-  const lines = text.slice(0, offset).split(/\r\n|\r|\n/)
-  return { line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 }
+  if (lastLined?.text !== text)
+    lastLined = { text, starts: [0, ...text.matchAll(/\r\n?|\n/g).map((end) => end.index + end[0].length)] }
+  const { starts } = lastLined
+  let [line, past] = [0, starts.length]
+  while (past - line > 1) {
+    const middle = (line + past) >> 1
+    if ((starts[middle] ?? 0) <= offset) line = middle
+    else past = middle
+  }
+  return { line: line + 1, column: offset - (starts[line] ?? 0) + 1 }
 }
 
 const JSON_FAULTS: Record<string, string> = {
@@ -76,15 +86,17 @@ const toml: Format = {
   },
 }
 
-/** From the file's start, so that offsets in it are offsets in the file. */
+/** From the file's start, so that offsets in it are offsets in the file. If it is never closed, to the file's end. */
 const frontmatterOf = (text: string) =>
-  /^\s*---[ \t]*\r?\n(?:[^]*?\n)?(?=---[ \t]*$)/m.exec(text.startsWith('---') ? text : '')?.[0] ?? ''
+  /^---[ \t]*\r?\n[^]*?(?=(?<=\n)---[ \t]*(?:\r?\n|$)|$)/.exec(text.replace(/\r(?!\n)/g, '\n'))?.[0] ?? ''
 
 const frontmatter: Format = {
   async parse(text) {
     const source = frontmatterOf(text)
     // Most skills have no hooks, and then their YAML is none of our business.
     if (!/\bhooks["']?\s*:/.test(source)) return { value: {} }
+    if (source.length === text.length)
+      return { fault: { message: 'its frontmatter has no closing ---', line: 1, column: 1 } }
     const document = (await import('yaml')).parseDocument(source, { prettyErrors: false })
     const [error] = document.errors
     if (!error) return { value: document.toJS() }

@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from 'node:fs'
 import { LIMITS, megabytes, type ValuePath } from '@dsh-hookbridge/hook-protocol'
+import { stampOf } from '@dsh-hookbridge/state-files'
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js'
 import { formatOf, positionAt } from './formats.ts'
 
@@ -11,9 +12,14 @@ export function readText(file: string, maxBytes: number = LIMITS.configBytes): s
   return legacyHookDecode(readFileSync(file))
 }
 
+/** A listing asks for every hook of a file in turn. */
+let lastRead: { stamp: string; text: string } | undefined
+
 export async function lineOf(file: string, path: ValuePath): Promise<number | undefined> {
   try {
-    const text = readText(file)
+    const stamp = `${file}:${stampOf(file)}`
+    if (lastRead?.stamp !== stamp) lastRead = { stamp, text: readText(file) }
+    const { text } = lastRead
     const offset = await formatOf(file).offsetOf(text, path)
     return offset === undefined ? undefined : positionAt(text, offset).line
   } catch {
