@@ -40,7 +40,7 @@ export class Output {
 
   /** Text that may have several lines, with each after the first behind `indent`. */
   block(foreign: string, indent: string, length = Infinity): string {
-    return clipped(inert(this.#redacted(foreign.trimEnd())), length).replaceAll('\n', `\n${indent}`)
+    return clipped(inert(this.#redacted(foreign.trimEnd())), length).replace(/\n(?=.)/g, `\n${indent}`)
   }
 
   paint(style: Style | undefined, text: string): string {

@@ -1,4 +1,4 @@
-import { closest, distance } from 'fastest-levenshtein'
+import { distance } from 'fastest-levenshtein'
 
 export const EXIT = { ok: 0, failed: 1, usage: 2 } as const
 
@@ -6,13 +6,14 @@ export const EXIT = { ok: 0, failed: 1, usage: 2 } as const
 export class UsageError extends Error {}
 
 const folded = (name: string) => name.toLowerCase().replace(/[\s_-]/g, '')
+const lettersOf = (name: string) => name.split('').sort().join('')
 
-/** The name that `written` is most likely a slip for, if any is close. */
+/** The name that `written` is most likely a slip for, if any is close. Two letters swapped count as one edit. */
 export function likelyOf(written: string, names: readonly string[]): string | undefined {
   const slip = folded(written)
-  const best = names.length > 0 ? closest(slip, names.map(folded)) : ''
-  const isClose = distance(slip, best) <= (best.length > 10 ? 3 : best.length > 4 ? 2 : 1)
-  return isClose ? names.find((name) => folded(name) === best) : undefined
+  const editsTo = (name: string) => distance(slip, folded(name)) - (lettersOf(slip) === lettersOf(folded(name)) ? 1 : 0)
+  const allowed = ({ length }: string) => (length > 10 ? 3 : length > 4 ? 2 : 1)
+  return names.filter((name) => editsTo(name) <= allowed(folded(name))).sort((a, b) => editsTo(a) - editsTo(b))[0]
 }
 
 /** `Did you mean …?`, or else all the choices. */

@@ -95,7 +95,7 @@ const mayBacktrack = (text = '') => text.length > 1 && /[*+?{(]/.test(text)
 let sandbox: { context: { task?: () => void }; script: Script } | undefined
 
 /** A regular expression can only be interrupted from inside a `vm` script. */
-function finishesInTime(task: () => void): boolean {
+export function finishesInTime(task: () => void): boolean {
   sandbox ??= { context: createContext({}), script: new Script('task()') }
   sandbox.context.task = task
   try {

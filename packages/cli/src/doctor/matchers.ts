@@ -1,58 +1,28 @@
-import {
-  type Dialect,
-  type EventSpec,
-  type Hook,
-  HookIndex,
-  matchesEverything,
-  mcpServerOf,
-  named,
-  type Occurrence,
-  type Subject,
-} from '@dsh-hookbridge/hook-protocol'
-import { factsAt } from '@dsh-hookbridge/runtime'
-import { STOCK_CALLS } from '../dsh-tools.ts'
+import { type Dialect, type Hook, matchesEverything, mcpServerOf } from '@dsh-hookbridge/hook-protocol'
 import { likelyOf } from '../usage.ts'
 import { error, type Finding, warning } from './finding.ts'
-
-const WITH_A_CALL = new Set(['tool-before', 'permission-request', 'permission-denied', 'tool-after'])
-const FACTS = factsAt('/')
+import { hasCall, knownNames, reachOf } from './reach.ts'
 
 const namesIn = (matcher: string): string[] => matcher.match(/[\w-]{2,}/g) ?? []
 
-/** Every value that the event's matcher is known to be tried on. */
-function subjectsOf(spec: EventSpec): Subject[] | undefined {
-  if (!WITH_A_CALL.has(spec.on)) return spec.subjects?.map(named)
-  return STOCK_CALLS.flatMap((call) => spec.subject?.({ kind: spec.on, call } as Occurrence, FACTS) ?? [])
+/** The names in a matcher that look like slips, each with the one that was likely meant. */
+function slipsIn(matcher: string, known: readonly string[], { absentTools }: Dialect) {
+  return namesIn(matcher)
+    .filter((name) => !known.includes(name) && !absentTools.includes(name) && !name.startsWith('mcp'))
+    .flatMap((name) => {
+      const likely = likelyOf(name, known)
+      return likely ? { name, likely } : []
+    })
 }
 
-const reaches = new Map<string, Promise<Reach>>()
-
-export interface Reach {
-  /** Why the matcher is of no use. */
-  readonly broken?: string
-  /** The known values that it matches. Absent: the values are not known. */
-  readonly matched?: readonly string[]
-}
-
-/** Tries a hook's matcher through the index, which stops one that backtracks without end. */
-export function reachOf(hook: Hook, dialect: Dialect): Promise<Reach> {
-  const key = JSON.stringify([dialect.name, hook.event, hook.matcher])
-  const reach = reaches.get(key) ?? tryMatcher(hook, dialect)
-  reaches.set(key, reach)
-  return reach
-}
-
-async function tryMatcher(hook: Hook, dialect: Dialect): Promise<Reach> {
-  const spec = dialect.events[hook.event]
-  if (!spec) return {}
-  let subject = named('')
-  const probe = { ...spec, when: undefined, subject: spec.subject && (() => subject) }
-  const index = await HookIndex.build({ ...dialect, events: { [hook.event]: probe } }, [hook])
-  const matched = subjectsOf(spec)?.flatMap((each) => {
-    subject = each
-    return index.select({ kind: spec.on } as Occurrence, FACTS).length > 0 ? (each.nativeName ?? each.names) : []
-  })
-  return { matched, broken: index.broken.get(hook) }
+/** Lists often spell one tool in several ways, for several programs. Those are no slips. */
+function lostNames(matcher: string, slips: ReturnType<typeof slipsIn>): Finding[] {
+  const isCapitalised = (name: string) => /^[A-Z]/.test(name)
+  return (/^[\w|, ]+$/.test(matcher) ? slips : [])
+    .filter(({ name, likely }) => isCapitalised(name) === isCapitalised(likely) && !namesIn(matcher).includes(likely))
+    .map(({ name, likely }) =>
+      warning('matcher-never', `${name} in the matcher "${matcher}" matches nothing`, `Write ${likely}.`),
+    )
 }
 
 export async function matcherFindings(hook: Hook, dialect: Dialect): Promise<Finding[]> {
@@ -72,26 +42,11 @@ export async function matcherFindings(hook: Hook, dialect: Dialect): Promise<Fin
   const { broken, matched } = await reachOf(hook, dialect)
   if (broken) return [error('matcher-invalid', broken, 'Write names between |, or a regular expression: .* and not *.')]
   if (!matched) return []
-  const subjects = subjectsOf(spec) ?? []
-  const known = [...new Set(subjects.flatMap(({ names }) => names))]
-  const isReal = (name: string) => known.includes(name) || dialect.absentTools.includes(name) || name.startsWith('mcp')
-  const strays = namesIn(matcher).filter((name) => !isReal(name))
-  const slips = strays.flatMap((name) => [likelyOf(name, known) ?? []].flat().map((likely) => ({ name, likely })))
+  const known = knownNames(spec)
+  const slips = slipsIn(matcher, known, dialect)
+  if (matched.length > 0) return lostNames(matcher, slips)
   const respell = slips.map(({ name, likely }) => `Write ${likely} for ${name}.`).join(' ')
-
-  if (matched.length > 0) {
-    // Lists often spell one tool in several ways, for several programs.
-    const lost =
-      /^[\w|, ]+$/.test(matcher) &&
-      slips.find(
-        ({ name, likely }) =>
-          name.toLowerCase() !== likely.toLowerCase() &&
-          !namesIn(matcher).includes(likely) &&
-          /^[A-Z]/.test(name) === /^[A-Z]/.test(likely),
-      )
-    return lost ? [warning('matcher-never', `${lost.name} in ${quoted} matches nothing`, `Write ${lost.likely}.`)] : []
-  }
-  if (!WITH_A_CALL.has(spec.on))
+  if (!hasCall(spec))
     return [
       error('matcher-never', `${quoted} matches no ${event}`, respell || `Use ${known.join(', ')}, or no matcher.`),
     ]
@@ -117,7 +72,10 @@ function toolFindings(matcher: string, dialect: Dialect, fix: string): Finding[]
     return [
       warning('matcher-never', `${message} that DSH has`, `None is needed, if the hook is only for ${dialect.title}.`),
     ]
-  const spaced = /\s|,/.test(matcher) && dialect.name === 'codex'
+  // Only Claude Code reads spaces and commas as part of a list.
+  const spaced =
+    /[\s,]/.test(matcher) &&
+    namesIn(matcher).some((name) => dialect.toolSubjects.some(({ names }) => names.includes(name)))
   return [warning('matcher-never', `${message} that DSH comes with`, spaced ? 'Put only | between names.' : fix)]
 }
 
@@ -125,9 +83,9 @@ export function conditionFindings({ event, handler: { condition } }: Hook, diale
   const spec = dialect.events[event]
   if (!condition || !spec) return []
   const at = { path: ['if'] }
-  if (!WITH_A_CALL.has(spec.on))
+  if (!hasCall(spec))
     return [{ ...error('if-without-call', `${event} has no tool call, so "if" is never met`, 'Remove "if".'), ...at }]
-  const known = (subjectsOf(spec) ?? []).flatMap(({ names }) => names)
+  const known = knownNames(spec)
   const tool = condition.trim().replace(/\(.*/s, '')
   if (known.includes(tool) || dialect.absentTools.includes(tool) || /^mcp__|^[\w*]*\*[\w*]*$/.test(tool)) return []
   const fix = `Write one rule, such as ${likelyOf(tool, known) ?? 'Bash'}(…).`

@@ -2,7 +2,7 @@ import { describeHandler, type Hook } from '@dsh-hookbridge/hook-protocol'
 import { type HookSet, type Listed, scriptsOf } from '@dsh-hookbridge/runtime'
 import { type Finding, warning } from './finding.ts'
 import { launcherAfterTrust, onHook } from './hooks.ts'
-import { reachOf } from './matchers.ts'
+import { reachOf } from './reach.ts'
 
 /** Equal for one hook as each dialect spells it: the same script, or its copy in the other's folder, with the same arguments. */
 function identityOf(hook: Hook, set: HookSet, launch: ReturnType<typeof launcherAfterTrust>): string {

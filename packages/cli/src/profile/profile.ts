@@ -54,7 +54,8 @@ export async function readProfile(name: string, env: Env): Promise<Profile> {
     const row = own ?? live.find((each) => each.name === ALL_IN_ONE)
     if (!row) return []
     const report = (severity: Fault['severity'], message: string) => {
-      if (!faults.some((fault) => fault.message === message))
+      // Each bridge of the all-in-one finds the same mistake, and then lists its own keys.
+      if (!faults.some((fault) => fault.message.split(';')[0] === message.split(';')[0]))
         faults.push({ severity, file: row.file, line: row.line, message })
     }
     const known = withoutComputed(row.config, `the config of ${row.id}`, (what) =>

@@ -59,7 +59,7 @@ function caseOf(entry: JsonObject, folders: Folders): Omit<Case, keyof Location>
   if (!event) throw new UsageError('A case needs an event.')
   const given = Object.fromEntries(EVENT_KEYS.map((key) => [key, optionText(key, entry[camelCase(key)])]))
   return {
-    name: optionText('name', entry.name) ?? [event, given.tool, given.input ?? given.prompt].filter(Boolean).join(' '),
+    name: optionText('name', entry.name) || [event, given.tool, given.input ?? given.prompt].filter(Boolean).join(' '),
     happening: happeningOf(event, given, folders),
     options: { skill: given.skill, tool: given.tool },
     expect: expectationOf(typeof entry.expect === 'string' ? { verdict: entry.expect } : asObject(entry.expect)),
