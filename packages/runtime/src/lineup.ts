@@ -111,10 +111,11 @@ export function listOf({ hooks, idle, admission }: Lineup, { config }: Bridge): 
   const keyOf = ({ event, matcher, duplicateKey }: Hook) =>
     duplicateKey && JSON.stringify([event, matcher?.replace(/^\*$/, '') ?? '', duplicateKey])
   const lasts = new Map(hooks.filter((hook) => !idle.has(hook)).map((hook) => [keyOf(hook), hook]))
+  const looks = new Map<string, readonly string[]>()
   const removed = new Set(admission.reviews.flatMap((review) => review.removed.map(({ id }) => id)))
 
   function stateOf(hook: Hook): Omit<Listed, 'hook'> {
-    const changed = admission.changedScripts(hook)
+    const changed = admission.changedScripts(hook, undefined, looks)
     if (changed.length > 0) return { state: 'held', why: `${changed.join(', ')} changed since it was trusted` }
     const last = hook.duplicateKey ? lasts.get(keyOf(hook)) : hook
     if (last && last !== hook)

@@ -31,6 +31,9 @@ export interface AdmitOptions {
   readonly readOnly?: boolean
 }
 
+/** Shared by hooks that are asked about at one moment, from one folder: those that run the same code then cost one look. */
+type ScriptLooks = Map<string, readonly string[]>
+
 export interface Admission {
   /** What counts, in config order. */
   readonly layers: readonly Layer[]
@@ -40,7 +43,7 @@ export interface Admission {
   /** What is wrong with the store. */
   readonly faults: readonly string[]
   /** Looks at the disk now: the files under a hook that are not as they were trusted. It must not run unless there are none. */
-  changedScripts(hook: Hook, cwd?: string): readonly string[]
+  changedScripts(hook: Hook, cwd?: string, looks?: ScriptLooks): readonly string[]
   /** Whether an answer has been given or withdrawn since, by any process. */
   isStale(): boolean
 }
@@ -128,14 +131,20 @@ function inConfigOrder(layers: readonly Layer[], judgements: readonly Judgement[
 }
 
 function scriptCheck(judgements: readonly Judgement[], code: WorkspaceCode): Admission['changedScripts'] {
-  const checks = new Map<string, (code: WorkspaceCode) => readonly string[]>()
+  const checks = new Map<string, (code: WorkspaceCode, looks?: ScriptLooks) => readonly string[]>()
   for (const { unit, layers, answer, review } of judgements) {
     const hooks = unit.layers.length > 0 || layers.length > 0 ? hooksOf(layers) : unit.hooks
     for (const hook of hooks) {
-      checks.set(hook.id, (from) => (answer ? from.changesUnder(hook, answer, hooks) : (review?.files ?? [])))
+      checks.set(hook.id, (from, looks) => {
+        if (!answer) return review?.files ?? []
+        const key = looks ? JSON.stringify([unit.name, from.reachOf(hook)]) : ''
+        const changed = looks?.get(key) ?? from.changesUnder(hook, answer, hooks)
+        looks?.set(key, changed)
+        return changed
+      })
     }
   }
-  return ({ id }, cwd) => checks.get(id)?.(code.seenFrom(cwd)) ?? []
+  return ({ id }, cwd, looks) => checks.get(id)?.(code.seenFrom(cwd), looks) ?? []
 }
 
 /** Withdraws the answers for a checkout's project hooks, or for the user's own. The home program's no longer count there. */
