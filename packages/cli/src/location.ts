@@ -1,6 +1,6 @@
-import { relative, sep } from 'node:path'
-import { isInside, type ValuePath } from '@dsh-hookbridge/hook-protocol'
+import type { ValuePath } from '@dsh-hookbridge/hook-protocol'
 import { lineOf } from '@dsh-hookbridge/loader-kit'
+import { shortPath } from '@dsh-hookbridge/runtime'
 import { realPath } from '@dsh-hookbridge/state-files'
 import type { Context } from './context.ts'
 
@@ -17,14 +17,10 @@ export async function lineNear(file: string, path: ValuePath = []): Promise<numb
 
 /** Writes locations as `file:line:column`, from the working folder or the home folder where that is shorter. */
 export function locationWriter({ cwd, io }: Context): (location: Location) => string {
-  const roots = [['', realPath(cwd)], ...(io.env.HOME ? [[`~${sep}`, realPath(io.env.HOME)]] : [])]
+  const roots = { cwd: realPath(cwd), homeDir: io.env.HOME && realPath(io.env.HOME) }
   const names = new Map<string, string>()
-  function nameOf(file: string): string {
-    const [prefix, root] = roots.find(([, folder = '']) => file !== folder && isInside(folder, file)) ?? []
-    return root ? prefix + relative(root, file) : file
-  }
   return ({ file, line, column }) => {
-    if (file && !names.has(file)) names.set(file, nameOf(file))
+    if (file && !names.has(file)) names.set(file, shortPath(file, roots))
     return [file && names.get(file), line, column].filter(Boolean).join(':')
   }
 }

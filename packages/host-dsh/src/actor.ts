@@ -151,7 +151,7 @@ export class Actor {
       host: servicesFor(this),
       readFile: call?.readFile,
       beforeRuns: (set, scene) => this.#updateTranscripts(set, scene),
-      askTrust: conversation.user.isHeadless ? undefined : () => conversation.trust.ask(signal, true),
+      askTrust: conversation.user.isHeadless ? undefined : () => conversation.trust.askAboutChanges(signal),
       onWait: ({ handler }) =>
         handler.statusMessage ? conversation.user.showWhileWaiting(handler.statusMessage) : undefined,
       onRun: (run, { bridge }) => {

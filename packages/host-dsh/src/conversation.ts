@@ -34,6 +34,7 @@ export class Conversation {
       cwd: header.cwd ?? process.cwd(),
       tell: (notice) => this.user.tell(notice),
       cli: cliCommand,
+      hostCommand: this.user.takesCommands ? '/hooks' : undefined,
     })
     this.trust = new TrustQuestions(this.hooks, this.user)
     this.exports = new ShellExports(exportsFolderOf(stateDirOf(process.env), this.id))

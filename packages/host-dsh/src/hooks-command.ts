@@ -1,5 +1,6 @@
 import { lookUp, messageOf } from '@dsh-hookbridge/hook-protocol'
 import {
+  briefHookName,
   diagnosticText,
   hookName,
   inert,
@@ -7,59 +8,76 @@ import {
   listingText,
   plural,
   readHistory,
+  type RunRecord,
   runText,
+  shortPath,
   stateDirOf,
   statusOf,
 } from '@dsh-hookbridge/runtime'
 import type { Actor } from './actor.ts'
 import type { Actors } from './actors.ts'
 import type { CommandCall } from './dsh.ts'
+import { rowText } from './user-channel.ts'
 
 const RECENT_RUNS = 20
 
-type Subcommand = (actor: Actor, argument: string, signal: AbortSignal) => Promise<string>
+/** Gives a headline, then the lines that show when the row is opened. */
+type Subcommand = (actor: Actor, argument: string, signal: AbortSignal) => Promise<string[]>
 
-async function list({ hooks }: Actor): Promise<string> {
+/** "2 active, 1 held" */
+const tally = (words: readonly string[]) =>
+  [...Map.groupBy(words, (word) => word)].map(([word, all]) => `${all.length} ${word}`).join(', ')
+
+async function list({ hooks, folders }: Actor, done = ''): Promise<string[]> {
   const rows = await listingOf(hooks.sets)
-  const counts = [...Map.groupBy(rows, ({ state }) => state)].map(([state, ofState]) => `${ofState.length} ${state}`)
   const faults = hooks.sets.flatMap(({ lineup }) => lineup.diagnostics.map(diagnosticText))
   const summary =
-    rows.length > 0 ? `${plural(rows.length, 'hook')}: ${counts.join(', ')}` : 'No hooks are set up for this folder.'
-  return [summary, listingText(rows), ...faults, `More: /hooks ${USAGE}`].filter(Boolean).join('\n')
+    rows.length > 0
+      ? `${plural(rows.length, 'hook')}: ${tally(rows.map(({ state }) => state))}`
+      : 'No hooks are set up for this folder'
+  return [
+    `${done}${summary}${faults.length > 0 ? `; ${plural(faults.length, 'problem')} in the settings` : ''}`,
+    ...faults,
+    listingText(rows, (file) => shortPath(file, folders)),
+    `More: /hooks ${USAGE}`,
+  ].filter(Boolean)
 }
 
 const toggle =
   (disabled: boolean): Subcommand =>
-  async ({ hooks }, id) =>
-    `${disabled ? 'Disabled' : 'Enabled'} ${hookName(await hooks.setDisabled(id, disabled))}`
+  async ({ hooks }, id) => {
+    if (!id) throw new Error('Give the id of a hook. /hooks lists them.')
+    const hook = await hooks.setDisabled(id, disabled)
+    return [`${disabled ? 'Disabled' : 'Enabled'} ${briefHookName(hook)} (${hook.id})`, hookName(hook)]
+  }
 
 const SUBCOMMANDS: Record<string, Subcommand> = {
-  list,
+  list: (actor) => list(actor),
   async log({ hooks, conversation }) {
     await Promise.all(hooks.sets.map(({ bridge }) => bridge.history.flush()))
-    const lines: string[] = []
+    const runs: RunRecord[] = []
     for await (const record of readHistory(stateDirOf(process.env))) {
-      if (record.session === conversation.id && lines.unshift(runText(record)) === RECENT_RUNS) break
+      if (record.session === conversation.id && runs.push(record) === RECENT_RUNS) break
     }
-    return lines.length > 0
-      ? `The last ${plural(lines.length, 'run')} of this session\n${lines.join('\n')}`
-      : 'No hook has run in this session.'
+    if (runs.length === 0) return ['No hook has run in this session.']
+    const statuses = tally(runs.map(({ status }) => status))
+    return [`The last ${plural(runs.length, 'run')}, newest first: ${statuses}`, ...runs.map(runText)]
   },
   async trust(actor, _argument, signal) {
     await actor.hooks.reload()
-    if (actor.hooks.reviews.length === 0) return 'Nothing here is waiting for trust.'
+    if (actor.hooks.reviews.length === 0) return ['Nothing here is waiting for trust.']
     await actor.conversation.trust.ask(signal, true)
     return list(actor)
   },
   async untrust(actor) {
     await actor.hooks.untrust('project')
-    return list(actor)
+    return list(actor, 'This project is no longer trusted. ')
   },
   disable: toggle(true),
   enable: toggle(false),
   async reload(actor) {
     await actor.hooks.reload()
-    return list(actor)
+    return list(actor, 'Reloaded. ')
   },
   async setup(actor, argument, signal) {
     if (!['', 'init', 'maintenance'].includes(argument)) throw new Error('Setup is run for init or for maintenance.')
@@ -68,20 +86,22 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
       { kind: 'setup', trigger: argument === 'maintenance' ? argument : 'init' },
       signal,
     )
+    if (runs.length === 0) return ['No Setup hook is in force here.']
     return [
-      `Ran ${plural(runs.length, 'Setup hook')}`,
+      `Ran ${plural(runs.length, 'Setup hook')}: ${tally(runs.map(statusOf))}`,
       ...runs.map((run) => `${statusOf(run)}: ${hookName(run.hook)}`),
-    ].join('\n')
+    ]
   },
 }
 
-const USAGE = 'log | trust | untrust | disable ID | enable ID | reload | setup [maintenance]'
+const USAGE = 'log | trust | untrust | disable ID | enable ID | reload | setup'
 
 export function hooksCommand(actors: Actors) {
   return {
     name: 'hooks',
     description: 'List, trust, disable and inspect your Claude Code and Codex hooks',
-    input: { hint: USAGE },
+    // With arguments allowed, the composer takes the first Enter only as choosing the command.
+    input: { hint: `Enter to list, or ${USAGE}` },
     async handler({ agent, rawInput, signal }: CommandCall) {
       const [name = 'list', argument = ''] = rawInput.split(/\s+/).filter(Boolean)
       const actor = actors.of(agent)
@@ -92,9 +112,10 @@ export function hooksCommand(actors: Actors) {
         actor.conversation.user.open()
         await actor.conversation.loading
         await actor.hooks.refresh(actor.stage(signal))
-        return { kind: 'success', text: safe(await subcommand(actor, argument, signal)) }
+        const [headline = '', ...details] = await subcommand(actor, argument, signal)
+        return { kind: 'success', text: safe(rowText(headline, details.join('\n'))) }
       } catch (error) {
-        return { kind: 'error', text: safe(messageOf(error)) }
+        return { kind: 'error', text: safe(rowText(messageOf(error))) }
       }
     },
   }

@@ -1,6 +1,47 @@
+import { homedir } from 'node:os'
+import { resolve } from 'node:path'
 import { messageOf } from '@dsh-hookbridge/hook-protocol'
-import { type HookSession, reviewLines, reviewTitle } from '@dsh-hookbridge/runtime'
+import {
+  clipped,
+  type HookSession,
+  type HookSet,
+  inert,
+  oneLine,
+  readPlainFile,
+  type Review,
+  reviewLines,
+  reviewTitle,
+} from '@dsh-hookbridge/runtime'
+import type { Question } from './dsh.ts'
 import { codeBlock, type UserChannel } from './user-channel.ts'
+
+const MOST_SCRIPTS_SHOWN = 5
+const LONGEST_SCRIPT_SHOWN = 6000
+
+/** Trust keeps only a script's hash, so there is no old text to compare it with. */
+function changedScript(file: string, { place }: HookSet): string {
+  const text = readPlainFile(resolve(place.checkout, file))
+  if (text === undefined) return codeBlock([`${oneLine(file)} is gone, or cannot be read.`])
+  const lead = text.length > LONGEST_SCRIPT_SHOWN ? 'is too long to show whole. It now starts' : 'now reads'
+  return codeBlock([`${oneLine(file)} ${lead}:`, '', inert(clipped(text.trimEnd(), LONGEST_SCRIPT_SHOWN))])
+}
+
+function questionAbout(review: Review, set: HookSet): Omit<Question, 'id'> {
+  const scripts = review.changed ? review.files.slice(0, MOST_SCRIPTS_SHOWN) : []
+  const ofChange =
+    scripts.length > 0
+      ? 'A changed script does not run, and what it guards is refused.'
+      : 'The hooks that you trusted before stay in force.'
+  return {
+    header: oneLine(reviewTitle(review, set, homedir())),
+    question: review.changed ? 'Trust this change to your hooks?' : 'Trust these hooks?',
+    detail: [codeBlock(reviewLines(review)), ...scripts.map((file) => changedScript(file, set))].join('\n'),
+    options: [
+      { label: 'Trust', description: 'They run with your permissions, outside the sandbox.' },
+      { label: 'Not now', description: review.changed ? ofChange : 'They stay off. /hooks trust asks again.' },
+    ],
+  }
+}
 
 /** Puts what needs trust to one session's user. */
 export class TrustQuestions {
@@ -32,24 +73,16 @@ export class TrustQuestions {
     return (this.#asking ??= this.#askAll(signal).finally(() => (this.#asking = undefined)))
   }
 
+  /** For a call that a changed guard holds up: a change is asked about again, but not hooks that never ran. */
+  askAboutChanges(signal?: AbortSignal): Promise<void> {
+    for (const { review } of this.#hooks.reviews) if (review.changed) this.#declined.delete(review.key)
+    return this.ask(signal)
+  }
+
   async #askAll(signal?: AbortSignal): Promise<void> {
     for (let open; (open = this.next);) {
       const { set, review } = open
-      const meanwhile = review.changed
-        ? 'The hooks that you trusted before stay in force.'
-        : 'They stay off for this session.'
-      const trusted = await this.#user.confirm(
-        {
-          header: 'Hooks',
-          question: review.changed ? 'Trust this change to your hooks?' : 'Trust these hooks?',
-          detail: codeBlock([reviewTitle(review, set), '', ...reviewLines(review)]),
-          options: [
-            { label: 'Trust', description: 'They run with your permissions, outside the sandbox.' },
-            { label: 'Not now', description: meanwhile },
-          ],
-        },
-        signal,
-      )
+      const trusted = await this.#user.confirm(questionAbout(review, set), signal)
       if (signal?.aborted) return
       this.#declined.add(review.key)
       if (!trusted) continue

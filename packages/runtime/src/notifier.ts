@@ -11,22 +11,28 @@ import {
 import { scriptsOf } from '@dsh-hookbridge/trust'
 import type { HookSet } from './hook-set.ts'
 import { environmentOf, launcherOf } from './lineup.ts'
-import { callText, diagnosticText, hookName, plural } from './reports.ts'
+import { briefHookName, callText, diagnosticText, hookName, plural } from './reports.ts'
 import { clipped, inert, oneLine, withoutSecrets } from './safe-text.ts'
 
 /** Something for the user, never for the model. Its text is safe to print and to log. */
 export interface Notice {
   readonly level: 'info' | 'error'
   readonly text: string
+  /** The gist, for a host that shows one short line until the user opens it. */
+  readonly headline?: string
 }
 
 export interface NotifierOptions {
   tell(notice: Notice): void
   /** How the user runs the command-line tool. */
   cli?(): string
+  /** What the user types in the host itself to trust and disable hooks, where they can. */
+  readonly hostCommand?: string
 }
 
 const LONGEST_NOTICE = 4000
+const LONGEST_HEADLINE = 200
+const LONGEST_QUOTE_IN_HEADLINE = 32
 const MOST_LISTED = 10
 
 const BLOCKS: Partial<Record<OccurrenceKind, string>> = {
@@ -70,21 +76,23 @@ export class Notifier {
     )
   }
 
-  tell(level: Notice['level'], text: string): void {
+  tell(level: Notice['level'], text: string, headline?: string): void {
     this.#options.tell({
       level,
-      text: clipped(inert(this.redacted(text.slice(0, 4 * LONGEST_NOTICE))), LONGEST_NOTICE),
+      text: this.#safe(text, LONGEST_NOTICE),
+      ...(headline && { headline: this.#safe(headline, LONGEST_HEADLINE).replace(/\s+/g, ' ') }),
     })
   }
 
   /** Tells nothing if this session has been told of `key`. */
-  once(level: Notice['level'], text: string, key = text): void {
+  once(level: Notice['level'], text: string, key = text, headline?: string): void {
     if (this.#told.has(key)) return
     this.#told.add(key)
-    this.tell(level, text)
+    this.tell(level, text, headline)
   }
 
   howToTrust({ place }: HookSet, skillFile?: string): string {
+    if (this.#options.hostCommand) return `To review and trust it, type \`${this.#options.hostCommand} trust\`.`
     return `To review and trust it, run \`${this.cli} trust${skillFile ? ` --skill ${JSON.stringify(skillFile)}` : ''}\` in ${oneLine(place.cwd)}`
   }
 
@@ -127,7 +135,9 @@ export class Notifier {
         ...settings.map((setting) => oneLine(`${setting.key} in ${setting.file}`)),
         ...(changed ? files.map(oneLine) : []),
       ]
-      this.once('error', `${lead}${listed(lines)}\n${this.howToTrust(set, skillFile)}`, key)
+      const gist = changed ? `A change to ${title} hooks is not trusted` : `Held, not running: ${count}`
+      const way = this.howToTrust(set, skillFile)
+      this.once('error', `${lead}${listed(lines)}\n${way}`, key, `${gist}. ${way}`)
     }
     const refused =
       set.bridge.config.trust === 'user' ? held.filter(({ origin }) => origin.scope === 'project').length : 0
@@ -143,24 +153,32 @@ export class Notifier {
   }
 
   ran({ hook, result, outcome }: HookRun, occurrence: Occurrence, set: HookSet): void {
-    const name = () => hookName(hook)
+    const quote = (text: string) => this.#safe(text, LONGEST_QUOTE_IN_HEADLINE)
     const call = () => ('call' in occurrence ? ` ${callText(occurrence.call)}` : '')
-    const { decision, halt, problem, userMessage } = outcome
-    if (userMessage) this.tell('info', `${name()} says: ${userMessage}`)
-    if (halt !== undefined) this.tell('error', `${name()} ended the turn: ${halt}`)
+    const tell = (level: Notice['level'], deed: string, gist = deed) =>
+      this.tell(level, `${hookName(hook)} ${deed}`, `${briefHookName(hook)} ${gist}`)
+    const once = (level: Notice['level'], kind: string, deed: string, gist = deed) =>
+      this.once(level, `${hookName(hook)} ${deed}`, `${kind} ${hook.id}`, `${briefHookName(hook)} ${gist}`)
+    const { decision, halt, problem, reason, userMessage } = outcome
+    if (userMessage) tell('info', `says: ${userMessage}`)
+    if (halt !== undefined) tell('error', `ended the turn: ${halt}`)
     else if (decision === 'deny') {
       const hint =
         result.status === 'exited' && result.code === 2 ? this.#missingScriptHint(hook, result.stderr, set) : ''
-      this.tell('error', `${name()} ${BLOCKS[occurrence.kind] ?? 'blocked'}${call()}: ${outcome.reason}${hint}`)
-    } else if (outcome.call)
-      this.once('info', `${name()} rewrote${call()} to ${callText(outcome.call)}`, `rewrite ${hook.id}`)
-    if (outcome.result) this.once('info', `${name()} replaced the output of${call()}`, `output ${hook.id}`)
-    if (outcome.wakes) this.tell('info', `${name()} brought the model back, from the background.`)
-    if (result.status === 'exited' && result.warning)
-      this.once('error', `${name()}: ${result.warning}`, `warning ${hook.id}`)
-    if (problem && !(halt ?? outcome.reason)?.includes(problem)) {
-      this.once('error', `${name()} ${problem}`, `problem ${hook.id} ${problem.split(':')[0]}`)
+      const blocked = BLOCKS[occurrence.kind] ?? 'blocked'
+      // A blocked prompt gets no bubble in a chat, so only the headline says which one it was.
+      const prompt = 'prompt' in occurrence ? ` "${quote(occurrence.prompt)}"` : ''
+      const what = 'call' in occurrence ? ` ${callText(occurrence.call, quote)}` : prompt
+      tell('error', `${blocked}${call()}: ${reason}${hint}`, `${blocked}${what}: ${reason}`)
+    } else if (outcome.call) {
+      const final = callText(outcome.call)
+      once('info', 'rewrite', `rewrote${call()} to ${final}`, `rewrote the call to ${final}`)
     }
+    if (outcome.result) once('info', 'output', `replaced the output of${call()}`)
+    if (outcome.wakes) tell('info', 'brought the model back, from the background.')
+    if (result.status === 'exited' && result.warning)
+      this.once('error', `${hookName(hook)}: ${result.warning}`, `warning ${hook.id}`)
+    if (problem && !(halt ?? reason)?.includes(problem)) once('error', `problem ${problem.split(':')[0]}`, problem)
   }
 
   /** Several hooks rewrote one call in different ways. */
@@ -176,6 +194,11 @@ export class Notifier {
     )
   }
 
+  /** Secrets go before the text is cut, or the start of one could be left. */
+  #safe(text: string, length: number): string {
+    return clipped(inert(this.redacted(text.slice(0, 4 * LONGEST_NOTICE))), length)
+  }
+
   /** An interpreter that cannot find its script exits 2, which blocks every call. */
   #missingScriptHint(hook: Hook, stderr: string, { bridge, place, lineup }: HookSet): string {
     if (!/no such file|can't open|cannot open|not found/i.test(stderr)) return ''
@@ -184,7 +207,7 @@ export class Notifier {
     const way =
       hook.origin.scope === 'managed'
         ? ''
-        : ` To switch it off, run \`${this.cli} disable ${hook.id}\` or remove it from ${oneLine(hook.origin.file)}.`
+        : ` To switch it off, run \`${this.#options.hostCommand ?? this.cli} disable ${hook.id}\` or remove it from ${oneLine(hook.origin.file)}.`
     return `\nIts script ${oneLine(scripts[0]?.path ?? '')} is missing, so it blocks every time.${way}`
   }
 }

@@ -1,4 +1,5 @@
-import { describeHandler, type Diagnostic, type Hook, type ToolCall } from '@dsh-hookbridge/hook-protocol'
+import { relative, sep } from 'node:path'
+import { describeHandler, type Diagnostic, type Hook, isInside, type ToolCall } from '@dsh-hookbridge/hook-protocol'
 import type { Review, SettingChange } from '@dsh-hookbridge/trust'
 import type { RunRecord } from './history.ts'
 import type { HookSet } from './hook-set.ts'
@@ -14,10 +15,25 @@ export function hookName({ event, handler, origin }: Hook): string {
   return `${event} hook \`${short}\`${origin.plugin ? ` (${oneLine(origin.plugin.name)})` : ''}`
 }
 
+const SCRIPT_NAME = /(?<=^|[\s"'/\\])[^\s"'/\\]+\.(?:(?:ba|z)?sh|py|[cm]?[jt]s|rb|pl|php|ps1)(?=$|[\s"'])/
+
+/** For where room is short: `guard.sh` if the command is little more than that script, or else its event. */
+export function briefHookName({ event, handler }: Hook): string {
+  const text = handler.type === 'command' ? describeHandler(handler) : ''
+  const script = /[\n;&|<>]/.test(text) ? undefined : SCRIPT_NAME.exec(text)?.[0]
+  return script ? oneLine(script) : `${event} hook`
+}
+
+/** `path` from the working folder, or else from the home folder, if it lies in one. */
+export function shortPath(path: string, { cwd, homeDir }: { cwd?: string; homeDir?: string }): string {
+  const root = [cwd, homeDir].find((folder) => folder && folder !== path && isInside(folder, path))
+  return root ? `${root === cwd ? '' : `~${sep}`}${relative(root, path)}` : path
+}
+
 /** ``bash `rm -rf build` `` */
-export function callText({ nativeName, args }: ToolCall): string {
+export function callText({ nativeName, args }: ToolCall, shorten = (text: string) => clipped(text, 1000)): string {
   const main = [args.command, args.path, args.url, args.pattern, args.query].find((value) => typeof value === 'string')
-  return `${oneLine(nativeName)} \`${oneLine(clipped(main ?? JSON.stringify(args), 1000))}\``
+  return `${oneLine(nativeName)} \`${oneLine(shorten(main ?? JSON.stringify(args)))}\``
 }
 
 export function diagnosticText({ file, line, column, message }: Diagnostic): string {
@@ -41,12 +57,12 @@ export async function listingOf(sets: readonly HookSet[]): Promise<ListingRow[]>
   return rows.sort((a, b) => events.indexOf(a.hook.event) - events.indexOf(b.hook.event))
 }
 
-export function listingText(rows: readonly ListingRow[]): string {
+export function listingText(rows: readonly ListingRow[], nameOf = (file: string) => file): string {
   const lines = [...Map.groupBy(rows, ({ hook }) => hook.event)].flatMap(([event, ofEvent]) => [
     event,
     ...ofEvent.flatMap(({ hook, state, why, line }) => [
       `  ${hook.id}  ${state}  ${hook.matcher ? `[${oneLine(hook.matcher)}]  ` : ''}${clipped(oneLine(describeHandler(hook.handler)), 200)}`,
-      `      ${hook.dialect}, ${oneLine(hook.origin.file)}${line ? `:${line}` : ''}${why ? `; ${oneLine(why)}` : ''}`,
+      `      ${hook.dialect}, ${oneLine(nameOf(hook.origin.file))}${line ? `:${line}` : ''}${why ? `; ${oneLine(why)}` : ''}`,
     ]),
   ])
   return lines.join('\n')
@@ -77,12 +93,16 @@ function settingLine({ key, before, after }: SettingChange): string {
   return oneLine(`+ ${key} = ${show(after)}${before === undefined ? '' : ` (was ${show(before)})`}`)
 }
 
-export function reviewTitle({ about, changed }: Review, { bridge: { dialect }, place }: HookSet): string {
+export function reviewTitle(
+  { about, changed }: Review,
+  { bridge: { dialect }, place }: HookSet,
+  homeDir?: string,
+): string {
   if (about === 'user') return `Your own ${dialect.title} hooks that ${dialect.title} has not approved`
   const what =
     about === 'project'
-      ? `${dialect.title} hooks of ${oneLine(place.projectDir)}`
-      : `${dialect.title} hook files in ${oneLine(place.checkout)}`
+      ? `${dialect.title} hooks of ${oneLine(shortPath(place.projectDir, { homeDir }))}`
+      : `${dialect.title} hook files in ${oneLine(shortPath(place.checkout, { homeDir }))}`
   return changed ? `Changed since you trusted them: ${what}` : what
 }
 

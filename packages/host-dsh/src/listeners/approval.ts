@@ -1,5 +1,5 @@
 import { asObject, type Verdict } from '@dsh-hookbridge/hook-protocol'
-import { inert } from '@dsh-hookbridge/runtime'
+import { callText, inert, oneLine } from '@dsh-hookbridge/runtime'
 import type { Actor } from '../actor.ts'
 import type { ApprovalOutcome, ApprovalRequest } from '../dsh.ts'
 import type { CallState } from '../tools/call-state.ts'
@@ -15,23 +15,32 @@ export function wantedSandbox(actor: Actor, { call, arguments: args }: CallState
   return SANDBOXES.indexOf(mode) > SANDBOXES.indexOf(actor.facts.permissions.sandbox) ? mode : undefined
 }
 
+const isShell = ({ call }: CallState) => call.kind === 'shell' || call.kind === 'powershell'
+
 /** The whole call, since a person is about to vouch for it. */
-function shownCall({ call, arguments: args }: CallState): string {
-  const { command, workdir } = call.args
-  const isShell = (call.kind === 'shell' || call.kind === 'powershell') && typeof command === 'string'
-  return inert(
-    isShell ? `${command}${typeof workdir === 'string' ? `\n(in ${workdir})` : ''}` : JSON.stringify(args, null, 1),
-  )
+function shownCall(state: CallState, indent?: number): string {
+  const { command, workdir } = state.call.args
+  return isShell(state) && typeof command === 'string'
+    ? `${typeof workdir === 'string' ? `(in ${workdir}) ` : ''}${command}`
+    : JSON.stringify(state.arguments, null, indent)
 }
 
-/** DSH's panel prints a call as the model wrote it. A rewritten one is therefore spelled out in the reason, and not named by id. */
-function requestFor(request: ApprovalRequest, state: CallState): ApprovalRequest {
-  if (!state.rewritten) return { ...request, callId: state.call.id }
-  const { callId: _stale, reason, ...rest } = request
-  return {
-    ...rest,
-    reason: `${reason ? `${reason}\n` : ''}A hook rewrote this call. It will run as: ${shownCall(state)}`,
-  }
+/** The panel runs lines together, so each has to end as a sentence. */
+const asSentences = (text: string) => text.trim().replace(/(?<=[^\s.!?:。！？：])$/gm, '.')
+
+/**
+ * DSH's panel prints only a shell command, and as the model wrote it. Any other call is therefore spelled out in the
+ * reason, with its line breaks, and a rewritten one is not named by id.
+ */
+function requestFor({ tracker }: Actor, request: ApprovalRequest, state: CallState): ApprovalRequest {
+  const { callId: _stale, reason = '', ...rest } = request
+  const { call, rewritten } = state
+  const ending = (text: string) => `${asSentences(reason)}\n${text}`.trimStart()
+  if (rewritten)
+    return { ...rest, reason: ending(`A hook rewrote this call. It will run as: ${oneLine(shownCall(state))}`) }
+  if (!isShell(state)) return { ...rest, callId: call.id, reason: ending(`The call: ${callText(call)}`) }
+  const isFromModel = tracker.reply.some(({ id }) => id === call.id)
+  return { ...rest, callId: call.id, reason: isFromModel ? reason : ending(`The call: ${oneLine(shownCall(state))}`) }
 }
 
 /** Puts a hook's `ask` to the user. An approval also covers the call's request to leave the sandbox, which it names. */
@@ -44,22 +53,22 @@ export async function askUser(
   const sandbox = actor.facts.permissions.asks && wantedSandbox(actor, state)
   const reason = inert(
     sandbox
-      ? `${why}\nIt also asks to escalate the sandbox to ${sandbox}: ${String(asObject(state.arguments).justification)}`
+      ? `${asSentences(why)}\nIt also asks to escalate the sandbox to ${sandbox}: ${String(asObject(state.arguments).justification)}`
       : why,
   )
   const toolName = state.call.nativeName
   const approval = actor.host.get('approval')
   if (approval && actor.facts.permissions.asks) {
-    const outcome = await approval.request(requestFor({ agent: actor.agent, toolName, reason, signal }, state))
+    const outcome = await approval.request(requestFor(actor, { agent: actor.agent, toolName, reason, signal }, state))
     state.mayLeaveSandbox = !!sandbox && outcome === 'allowed-once'
     return outcome
   }
   // Under the "never ask" policy, and in subagents, DSH rejects approvals unheard, but it still carries questions.
   if (!actor.conversation.user.isHeadless) notifyOfPrompt(actor, toolName)
   const question = {
-    header: 'Hook',
-    question: `Run this ${toolName} call?`,
-    detail: codeBlock([reason, '', shownCall(state)]),
+    header: state.rewritten ? 'Hooks: shown as a hook rewrote it' : 'Hooks',
+    question: actor.main === actor ? `Run this ${toolName} call?` : `Let a subagent run this ${toolName} call?`,
+    detail: codeBlock([reason, '', inert(shownCall(state, 1))]),
     options: [{ label: 'Allow once' }, { label: 'Reject' }],
   }
   const allowed = await actor.conversation.user.confirm(question, signal)
@@ -117,5 +126,5 @@ async function answerFor(
     if (verdict.decision === 'allow') return 'allowed-once'
   }
   const approval = state.rewritten && actor.host.get('approval')
-  return approval ? approval.request(requestFor(request, state)) : delegate(actor, request, next)
+  return approval ? approval.request(requestFor(actor, request, state)) : delegate(actor, request, next)
 }
