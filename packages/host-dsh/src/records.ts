@@ -4,7 +4,10 @@ import { clipped, inert } from '@dsh-hookbridge/runtime'
 import type { Session } from './dsh.ts'
 
 /** The words of DSH's own bridges, which readers of the log know. */
-function decisionOf({ outcome }: HookRun): string {
+function decisionOf({ outcome, result, payload }: HookRun): string {
+  const isPermission =
+    'tool_name' in payload && !('tool_response' in payload) && !(result.status === 'exited' && result.code === 2)
+  if (outcome.decision === 'deny' && !isPermission) return 'block'
   return outcome.decision ?? (outcome.halt === undefined ? 'pass' : 'stop')
 }
 

@@ -62,7 +62,11 @@ const toml: Format = {
   async parse(text) {
     const { parse, TomlError } = await import('smol-toml')
     try {
-      return { value: parse(text, { integersAsBigInt: 'asNeeded' }) }
+      // TOML has integers and dates that JSON has not, and what a loader reads has to be plain JSON.
+      const asJson = JSON.stringify(parse(text, { integersAsBigInt: 'asNeeded' }), (_key, value: unknown) =>
+        typeof value === 'bigint' ? Number(value) : value,
+      )
+      return { value: JSON.parse(asJson) }
     } catch (error) {
       if (!(error instanceof TomlError)) throw error
       const cause = messageOf(error).replace(/^Invalid TOML document: |\n[^]*/g, '')

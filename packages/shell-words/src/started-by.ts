@@ -20,6 +20,8 @@ const RUNS_A_FILE = /^(run|exec|dlx|tsx|ts-node|node|python[\d.]*|bun|deno|java)
 const INLINE_CODE = /^(-[a-z]*[cem]|-p|--eval|--print|-Command)$/
 /** Options whose value is neither the script nor code. */
 const VALUED = /^(-[WXo]|-ExecutionPolicy|--env-file)$/
+/** Options whose value is a module to load ahead of the script. */
+const PRELOADS = /^(-r|--require|--import|--loader)$/
 const PROGRAM_FILE_OPTION = new Map([
   ['jq', /^(-[a-z]*f|--from-file)$/],
   ['awk', /^-f$/],
@@ -80,7 +82,8 @@ export function startedBy(
         if (SHELL.test(name) && depth < DEEPEST_NESTING) readSource(rest[index + 1] ?? '', depth + 1)
         return
       }
-      if (word.startsWith('-') || VALUED.test(rest[index - 1] ?? '')) continue
+      if (PRELOADS.test(rest[index - 1] ?? '') && /^[./]/.test(word)) addScript(word)
+      if (word.startsWith('-') || PRELOADS.test(rest[index - 1] ?? '') || VALUED.test(rest[index - 1] ?? '')) continue
       addScript(word)
       // A launcher is given the real hook as an argument.
       for (const later of rest.slice(index + 1)) if (later && isCodeFile(later)) addScript(later)

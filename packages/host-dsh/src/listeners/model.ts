@@ -84,6 +84,8 @@ async function* watched(
 }
 
 async function refusalToCompact(actor: Actor, signal?: AbortSignal): Promise<string | undefined> {
+  // DSH may compact twice running, and hooks should hear of the first one's end before the second begins.
+  await Promise.all(actor.beforeNextRequest)
   const compaction = (actor.compaction ??= { trigger: 'auto', summary: '' })
   const { decision, reason, halt } = await (compaction.verdict ??= actor.announce(
     { kind: 'compact-before', trigger: compaction.trigger },
