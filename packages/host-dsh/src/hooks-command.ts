@@ -17,7 +17,7 @@ import {
 import type { Actor } from './actor.ts'
 import type { Actors } from './actors.ts'
 import type { CommandCall } from './dsh.ts'
-import { rowText } from './user-channel.ts'
+import { codeBlock, rowText } from './user-channel.ts'
 
 const RECENT_RUNS = 20
 
@@ -96,27 +96,42 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
 
 const USAGE = 'log | trust | untrust | disable ID | enable ID | reload | setup'
 
+async function run(actor: Actor, { rawInput, signal }: CommandCall) {
+  const [name = 'list', argument = ''] = rawInput.split(/\s+/).filter(Boolean)
+  const subcommand = lookUp(SUBCOMMANDS, name)
+  try {
+    if (!subcommand) throw new Error(`Usage: /hooks [${USAGE}]`)
+    actor.conversation.user.open()
+    await actor.conversation.loading
+    await actor.hooks.refresh(actor.stage(signal))
+    return { kind: 'success', lines: await subcommand(actor, argument, signal) }
+  } catch (error) {
+    return { kind: 'error', lines: [messageOf(error)] }
+  }
+}
+
 export function hooksCommand(actors: Actors) {
   return {
     name: 'hooks',
     description: 'List, trust, disable and inspect your Claude Code and Codex hooks',
     // With arguments allowed, the composer takes the first Enter only as choosing the command.
     input: { hint: `Enter to list, or ${USAGE}` },
-    async handler({ agent, rawInput, signal }: CommandCall) {
-      const [name = 'list', argument = ''] = rawInput.split(/\s+/).filter(Boolean)
-      const actor = actors.of(agent)
-      const subcommand = lookUp(SUBCOMMANDS, name)
-      if (!actor || !subcommand) return { kind: 'error', text: `Usage: /hooks [${USAGE}]` }
-      const safe = (text: string) => inert(actor.hooks.notifier.redacted(text))
-      try {
-        actor.conversation.user.open()
-        await actor.conversation.loading
-        await actor.hooks.refresh(actor.stage(signal))
-        const [headline = '', ...details] = await subcommand(actor, argument, signal)
-        return { kind: 'success', text: safe(rowText(headline, details.join('\n'))) }
-      } catch (error) {
-        return { kind: 'error', text: safe(rowText(messageOf(error))) }
+    async handler(call: CommandCall) {
+      const actor = actors.of(call.agent)
+      if (!actor) return { kind: 'error', text: 'Hooks do not run for this agent.' }
+      const { kind, lines } = await run(actor, call)
+      const [headline = '', ...details] = lines.map((line) => inert(actor.hooks.notifier.redacted(line)))
+      // Until a session's first turn the web app draws no rows, but it does draw a question.
+      if (actor.tracker.lastTurn === 0) {
+        const detail = details.length > 0 ? { detail: codeBlock(details) } : {}
+        void actor.conversation.user.confirm({
+          header: 'Hooks',
+          question: headline,
+          ...detail,
+          options: [{ label: 'Close' }],
+        })
       }
+      return { kind, text: rowText(headline, details.join('\n')) }
     },
   }
 }

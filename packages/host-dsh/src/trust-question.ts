@@ -19,11 +19,13 @@ const MOST_SCRIPTS_SHOWN = 5
 const LONGEST_SCRIPT_SHOWN = 6000
 
 /** Trust keeps only a script's hash, so there is no old text to compare it with. */
-function changedScript(file: string, { place }: HookSet): string {
+function changedScript(file: string, { place }: HookSet): string[] {
   const text = readPlainFile(resolve(place.checkout, file))
-  if (text === undefined) return codeBlock([`${oneLine(file)} is gone, or cannot be read.`])
+  if (text === undefined) return ['', `${oneLine(file)} is gone, or cannot be read.`]
   const lead = text.length > LONGEST_SCRIPT_SHOWN ? 'is too long to show whole. It now starts' : 'now reads'
-  return codeBlock([`${oneLine(file)} ${lead}:`, '', inert(clipped(text.trimEnd(), LONGEST_SCRIPT_SHOWN))])
+  const lines = inert(clipped(text.trimEnd(), LONGEST_SCRIPT_SHOWN)).split('\n')
+  // The margin keeps a script from posing as further lines of ours.
+  return ['', `${oneLine(file)} ${lead}:`, ...lines.map((line) => `│ ${line}`)]
 }
 
 function questionAbout(review: Review, set: HookSet): Omit<Question, 'id'> {
@@ -35,7 +37,7 @@ function questionAbout(review: Review, set: HookSet): Omit<Question, 'id'> {
   return {
     header: oneLine(reviewTitle(review, set, homedir())),
     question: review.changed ? 'Trust this change to your hooks?' : 'Trust these hooks?',
-    detail: [codeBlock(reviewLines(review)), ...scripts.map((file) => changedScript(file, set))].join('\n'),
+    detail: codeBlock([...reviewLines(review), ...scripts.flatMap((file) => changedScript(file, set))]),
     options: [
       { label: 'Trust', description: 'They run with your permissions, outside the sandbox.' },
       { label: 'Not now', description: review.changed ? ofChange : 'They stay off. /hooks trust asks again.' },

@@ -26,7 +26,7 @@ export function codeBlock(lines: readonly string[], language = ''): string {
  */
 export function rowText(headline: string, details = ''): string {
   const below = details || (headline.length > ROW_LENGTH ? headline : '')
-  return below ? `${headline}${ROW_FILLER}\n${below}` : headline
+  return below ? `${headline} ${ROW_FILLER}\n${below}` : headline
 }
 
 function noticeText({ headline, text }: Notice): string {
@@ -38,7 +38,7 @@ function noticeText({ headline, text }: Notice): string {
 export class UserChannel {
   readonly #host: Host
   readonly #agent: Agent
-  /** The web app opens blank sessions ahead of need, and a row would make one look used. */
+  /** The web app opens blank sessions ahead of need, and most are never used, so nothing is written to one. */
   #heldBack: (() => void)[] | undefined = []
 
   constructor(host: Host, agent: Agent) {

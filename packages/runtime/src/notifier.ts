@@ -11,7 +11,7 @@ import {
 import { scriptsOf } from '@dsh-hookbridge/trust'
 import type { HookSet } from './hook-set.ts'
 import { environmentOf, launcherOf } from './lineup.ts'
-import { briefHookName, callText, diagnosticText, hookName, plural } from './reports.ts'
+import { briefHookName, callText, diagnosticText, hookName, plural, shortPath } from './reports.ts'
 import { clipped, inert, oneLine, withoutSecrets } from './safe-text.ts'
 
 /** Something for the user, never for the model. Its text is safe to print and to log. */
@@ -101,7 +101,7 @@ export class Notifier {
   }
 
   /** What is wrong with a lineup's files and hooks. */
-  faultsOf({ bridge, lineup }: HookSet): void {
+  faultsOf({ bridge, lineup, place }: HookSet): void {
     const { title } = bridge.dialect
     const fresh = (lines: string[]) => lines.filter((line) => !this.#told.has(line) && this.#told.add(line))
     const errors = fresh(
@@ -113,7 +113,11 @@ export class Notifier {
       ),
     )
 
-    if (errors.length > 0) this.tell('error', `Some ${title} hooks could not be loaded:${listed(errors)}`)
+    const first = lineup.diagnostics.find((diagnostic) => diagnosticText(diagnostic) === errors[0])
+    if (first) {
+      const gist = diagnosticText({ ...first, file: first.file && shortPath(first.file, place) })
+      this.tell('error', `Some ${title} hooks could not be loaded:${listed(errors)}`, `Not loaded: ${gist}`)
+    }
     if (unsupported.length > 0)
       this.tell('error', `${plural(unsupported.length, `${title} hook`)} will not run:${listed(unsupported)}`)
     for (const fault of lineup.admission.faults) this.once('error', `Trust: ${fault}`)
@@ -166,9 +170,7 @@ export class Notifier {
       const hint =
         result.status === 'exited' && result.code === 2 ? this.#missingScriptHint(hook, result.stderr, set) : ''
       const blocked = BLOCKS[occurrence.kind] ?? 'blocked'
-      // A blocked prompt gets no bubble in a chat, so only the headline says which one it was.
-      const prompt = 'prompt' in occurrence ? ` "${quote(occurrence.prompt)}"` : ''
-      const what = 'call' in occurrence ? ` ${callText(occurrence.call, quote)}` : prompt
+      const what = 'call' in occurrence ? ` ${callText(occurrence.call, quote)}` : ''
       tell('error', `${blocked}${call()}: ${reason}${hint}`, `${blocked}${what}: ${reason}`)
     } else if (outcome.call) {
       const final = callText(outcome.call)

@@ -1,4 +1,4 @@
-import { relative, sep } from 'node:path'
+import { basename, relative, sep } from 'node:path'
 import { describeHandler, type Diagnostic, type Hook, isInside, type ToolCall } from '@dsh-hookbridge/hook-protocol'
 import type { Review, SettingChange } from '@dsh-hookbridge/trust'
 import type { RunRecord } from './history.ts'
@@ -15,13 +15,15 @@ export function hookName({ event, handler, origin }: Hook): string {
   return `${event} hook \`${short}\`${origin.plugin ? ` (${oneLine(origin.plugin.name)})` : ''}`
 }
 
+const LONGEST_BRIEF_COMMAND = 28
 const SCRIPT_NAME = /(?<=^|[\s"'/\\])[^\s"'/\\]+\.(?:(?:ba|z)?sh|py|[cm]?[jt]s|rb|pl|php|ps1)(?=$|[\s"'])/
 
-/** For where room is short: `guard.sh` if the command is little more than that script, or else its event. */
+/** For where room is short: `guard.sh` if the command is little more than that script, or a short command, or its event. */
 export function briefHookName({ event, handler }: Hook): string {
   const text = handler.type === 'command' ? describeHandler(handler) : ''
   const script = /[\n;&|<>]/.test(text) ? undefined : SCRIPT_NAME.exec(text)?.[0]
-  return script ? oneLine(script) : `${event} hook`
+  if (script) return oneLine(script)
+  return text && text.length <= LONGEST_BRIEF_COMMAND ? `\`${oneLine(text)}\`` : `${event} hook`
 }
 
 /** `path` from the working folder, or else from the home folder, if it lies in one. */
@@ -81,9 +83,8 @@ function reviewLine(mark: string, { event, matcher, handler, declared, origin }:
   const extras = Object.entries(declared).filter(([key]) => !shown.includes(key))
   const runs = handler.type === 'command' ? handler.command : `${handler.type} ${describeHandler(handler)}`
   const rest = extras.length > 0 ? `  ${JSON.stringify(Object.fromEntries(extras))}` : ''
-  return oneLine(
-    `${mark} ${event}${matcher ? ` [${matcher}]` : ''}${origin.plugin ? ` (${origin.plugin.name})` : ''}: ${runs}${rest}`,
-  )
+  const owner = origin.plugin?.name ?? (origin.skill && `skill ${basename(origin.skill)}`)
+  return oneLine(`${mark} ${event}${matcher ? ` [${matcher}]` : ''}${owner ? ` (${owner})` : ''}: ${runs}${rest}`)
 }
 
 function settingLine({ key, before, after }: SettingChange): string {
@@ -94,14 +95,14 @@ function settingLine({ key, before, after }: SettingChange): string {
 }
 
 export function reviewTitle(
-  { about, changed }: Review,
+  { about, changed, skillFile }: Review,
   { bridge: { dialect }, place }: HookSet,
   homeDir?: string,
 ): string {
   if (about === 'user') return `Your own ${dialect.title} hooks that ${dialect.title} has not approved`
   const what =
     about === 'project'
-      ? `${dialect.title} hooks of ${oneLine(shortPath(place.projectDir, { homeDir }))}`
+      ? `${dialect.title} hooks of ${oneLine(shortPath(skillFile ?? place.projectDir, { homeDir }))}`
       : `${dialect.title} hook files in ${oneLine(shortPath(place.checkout, { homeDir }))}`
   return changed ? `Changed since you trusted them: ${what}` : what
 }

@@ -1,5 +1,5 @@
 import { asText, mergeVerdicts, messageOf, type ToolCall, type Verdict } from '@dsh-hookbridge/hook-protocol'
-import { callText, hookName } from '@dsh-hookbridge/runtime'
+import { briefHookName, callText, hookName } from '@dsh-hookbridge/runtime'
 import type { Actor } from '../actor.ts'
 import type { Exec, PreDecision } from '../dsh.ts'
 import { haltNow } from '../lifecycle.ts'
@@ -153,10 +153,12 @@ async function confirm(
   verdict: Verdict,
   policy: PreDecision,
 ): Promise<PreDecision> {
+  // In a panel, a long command would bury the question.
+  const nameOf = verdict.reason && !actor.conversation.user.isHeadless ? briefHookName : hookName
   const askers =
     verdict.runs
       .filter(({ outcome }) => outcome.decision === 'ask')
-      .map(({ hook }) => hookName(hook))
+      .map(({ hook }) => nameOf(hook))
       .join(' and ') || 'A hook'
   const why = actor.hooks.notifier.redacted(
     [`${askers} asks${verdict.reason ? `: ${verdict.reason}` : ' for your approval.'}`, policy.reason]
