@@ -24,8 +24,20 @@ export default defineConfig({
           ...shared,
           name: 'host',
           include: ['packages/conformance/tests/**/*.test.ts'],
+          exclude: ['packages/conformance/tests/install/**'],
           testTimeout: 120_000,
           hookTimeout: 300_000,
+        },
+      },
+      // These install a snapshot of the work tree as a user would, and need the npm registry.
+      {
+        test: {
+          ...shared,
+          name: 'install',
+          include: ['packages/conformance/tests/install/*.test.ts'],
+          globalSetup: ['packages/conformance/tests/install/pack-snapshot.ts'],
+          testTimeout: 600_000,
+          hookTimeout: 600_000,
         },
       },
     ],

@@ -3,7 +3,7 @@
 import { execSync } from 'node:child_process'
 import { existsSync, readFileSync, rmSync } from 'node:fs'
 
-const { engines, packageManager, scripts } = JSON.parse(readFileSync('package.json', 'utf8'))
+const { config, engines, scripts } = JSON.parse(readFileSync('package.json', 'utf8'))
 
 // The output of `prepare` would otherwise get into that of `npm pack --json`.
 const run = (command) => execSync(command, { stdio: ['ignore', process.stderr, process.stderr] })
@@ -12,7 +12,7 @@ function installWorkspace() {
   // npm knows nothing of a pnpm workspace, so it has installed neither the packages' dependencies nor locked versions.
   rmSync('node_modules', { recursive: true, force: true })
   const install = 'install --frozen-lockfile --ignore-scripts --filter=!@dsh-hookbridge/conformance'
-  run(`npm exec --yes --global=false -- ${packageManager} ${install}`)
+  run(`npm exec --yes --global=false -- pnpm@${config.pnpm} ${install}`)
 }
 
 if (!existsSync('lib/index.js')) {

@@ -22,7 +22,7 @@ if ! node_is_new_enough; then
   fi
 fi
 
-pinned_pnpm=$(node -p 'require("./package.json").packageManager')
+pinned_pnpm=pnpm@$(node -p 'require("./package.json").config.pnpm')
 export PATH="$tools/pnpm/node_modules/.bin:$PATH"
 if [ "pnpm@$("$tools/pnpm/node_modules/.bin/pnpm" --version 2>/dev/null)" != "$pinned_pnpm" ]; then
   echo "Installing $pinned_pnpm into .tools/" >&2

@@ -12,6 +12,6 @@ runs:
         node-version: ${{ inputs.node-version }}
         package-manager-cache: false
     - shell: bash
-      run: npm install --global "$(node -p 'require("./package.json").packageManager')"
+      run: npm install --global "pnpm@$(node -p 'require("./package.json").config.pnpm')"
     - shell: bash
       run: pnpm install --frozen-lockfile
