@@ -17,7 +17,7 @@ export function likelyOf(written: string, names: readonly string[]): string | un
 }
 
 /** `Did you mean …?`, or else all the choices. */
-export function hintFor(written: string, names: readonly string[]): string {
+function hintFor(written: string, names: readonly string[]): string {
   const likely = likelyOf(written, names)
   return likely ? `Did you mean ${likely}?` : `The choices are ${names.join(', ')}.`
 }

@@ -34,7 +34,7 @@ export function chosenDialects({ values }: Context): string[] {
   return values.dialect === undefined ? names : [oneOf('dialect', values.dialect, names)]
 }
 
-export async function chosenProfile({ values, io }: Context): Promise<Profile | undefined> {
+async function chosenProfile({ values, io }: Context): Promise<Profile | undefined> {
   if (values.profile === undefined) return undefined
   return (await import('./profile/profile.ts')).namedProfile(values.profile, io.env)
 }

@@ -33,7 +33,7 @@ export interface Replies {
 
 export type Lane = 'main' | 'subagent' | 'hook' | 'other'
 
-export interface HttpReply {
+interface HttpReply {
   status?: number
   body?: unknown
   headers?: Record<string, string>

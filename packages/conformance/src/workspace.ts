@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { serve } from './loopback.ts'
 import type { Setup } from './scenario.ts'
 
-export interface HttpRequest {
+interface HttpRequest {
   url: string
   headers: IncomingHttpHeaders
   body: string

@@ -10,7 +10,7 @@ const STOP_PREAMBLE =
 const reminder = (text: string) => `<system-reminder>\n${text}\n</system-reminder>`
 
 /** `PostToolUse:Bash` */
-export function eventLabel({ hook, occurrence }: Firing): string {
+function eventLabel({ hook, occurrence }: Firing): string {
   return 'call' in occurrence ? `${hook.event}:${toolName(occurrence.call)}` : hook.event
 }
 

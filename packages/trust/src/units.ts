@@ -17,7 +17,7 @@ export const isPin = (unit: string): boolean => unit.startsWith('pin:')
 const unitOf = (name: string, layers: readonly Layer[]): Unit => ({ name, layers, hooks: hooksOf(layers) })
 
 /** With the home folder as the workspace the model can write the trust store itself, so a pin would only nag. */
-export const canPin = ({ cwd, homeDir }: Place): boolean => !isInside(cwd, homeDir)
+const canPin = ({ cwd, homeDir }: Place): boolean => !isInside(cwd, homeDir)
 
 /** The units whose files the model can write: the project, its standalone skills, and configured paths in the workspace. */
 export function fileUnits(

@@ -2,7 +2,7 @@ import { type Hook, type JsonObject, lookUp } from '@dsh-hookbridge/hook-protoco
 import { hooksFor, type HookSet, type HookState, type Listed, sceneFor } from '@dsh-hookbridge/runtime'
 import type { Happening } from './occurrence.ts'
 
-export interface Skipped {
+interface Skipped {
   readonly hook: Hook
   readonly cause: Exclude<HookState, 'active'> | 'matcher' | 'if' | 'skill' | 'event'
   readonly why: string

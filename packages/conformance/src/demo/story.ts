@@ -7,10 +7,10 @@ const write = (file: string, content: string): Reply => ({
   tools: [{ name: 'Write', input: { file_path: `{{project}}/${file}`, content } }],
 })
 
-export interface Aftermath {
+interface Aftermath {
   /** What the model was sent in answer to its reply. */
   heard: string
-  read(file: string): string | undefined
+  read: (file: string) => string | undefined
 }
 
 export interface Step {
