@@ -39,7 +39,7 @@ async function chosenProfile({ values, io }: Context): Promise<Profile | undefin
   return (await import('./profile/profile.ts')).namedProfile(values.profile, io.env)
 }
 
-export const mountsOf = (profile: Profile | undefined): readonly Mount[] =>
+const mountsOf = (profile: Profile | undefined): readonly Mount[] =>
   profile?.mounts ?? ALL_PARTS.map((parts) => ({ parts, config: {} }))
 
 export async function openWorkspace(context: Context, { readOnly, executors }: WorkspaceOptions): Promise<Workspace> {
