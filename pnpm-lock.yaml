@@ -349,9 +349,6 @@ importers:
       '@dsh-hookbridge/state-files':
         specifier: workspace:^
         version: link:../state-files
-      '@exodus/bytes':
-        specifier: ^1.16.0
-        version: 1.16.0
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1
@@ -364,6 +361,10 @@ importers:
       yaml:
         specifier: ^2.9.1
         version: 2.9.1
+    devDependencies:
+      '@exodus/bytes':
+        specifier: 1.16.0
+        version: 1.16.0
 
   packages/runtime:
     dependencies:
@@ -378,9 +379,9 @@ importers:
         version: link:../trust
 
   packages/shell-words:
-    dependencies:
+    devDependencies:
       unbash:
-        specifier: ^6.0.6
+        specifier: 6.0.6
         version: 6.0.6
 
   packages/state-files:

@@ -18,6 +18,7 @@ export const licenceNotices: Rolldown.Plugin = {
   generateBundle(_options, bundle) {
     const modules = Object.values(bundle).flatMap((file) => (file.type === 'chunk' ? file.moduleIds : []))
     const folders = new Set(modules.flatMap((id) => PACKAGE_FOLDER.exec(id)?.[0] ?? []))
+    if (folders.size === 0) return
     const notices = [...folders].map(noticeFor).toSorted()
     const source = ['The files in this folder include code from the packages below.', ...notices]
     this.emitFile({

@@ -1,4 +1,5 @@
 import { defineConfig } from 'tsdown'
+import { licenceNotices } from './licence-notices.ts'
 import { precompileValidators } from './precompile-validators.ts'
 
 /** The build of every package under `packages/`, run from that package's folder. */
@@ -9,5 +10,7 @@ export default defineConfig({
   fixedExtension: false,
   dts: true,
   logLevel: 'warn',
-  plugins: [precompileValidators],
+  // These are needed at every start, and loading their many files would take a third of DSH's allowance for us each.
+  deps: { onlyBundle: ['unbash', '@exodus/bytes'] },
+  plugins: [precompileValidators, licenceNotices],
 })

@@ -10,17 +10,17 @@ export const ORIGINALS = {
   codex: { name: '@openai/codex', version: '0.177.4', folder: 'codex', run: runCodex },
 }
 
-const INSTALL_DIR = join(import.meta.dirname, '../../../.tools/originals')
+export const ORIGINALS_DIR = join(import.meta.dirname, '../../../.tools/originals')
 
 /** Installs the pinned version unless it is there already, and returns the folder. */
 export function installOriginal({ name, version }: { name: string; version: string }): string {
-  const manifest = join(INSTALL_DIR, 'node_modules', name, 'package.json')
+  const manifest = join(ORIGINALS_DIR, 'node_modules', name, 'package.json')
   const installed = existsSync(manifest) && (JSON.parse(readFileSync(manifest, 'utf8')) as { version: string }).version
   if (installed !== version) {
     console.error(`Installing ${name}@${version} into .tools/originals`)
-    execFileSync('npm', ['install', '--save-exact', '--prefix', INSTALL_DIR, `${name}@${version}`], {
+    execFileSync('npm', ['install', '--save-exact', '--prefix', ORIGINALS_DIR, `${name}@${version}`], {
       stdio: ['ignore', 2, 2],
     })
   }
-  return INSTALL_DIR
+  return ORIGINALS_DIR
 }

@@ -43,7 +43,7 @@ describe('decode', () => {
     ).toBeDefined()
   })
 
-  it('never throws, on any event and any output', () => {
+  it('never throws, on any event and any output', async () => {
     const keys = [
       'decision',
       'updatedInput',
@@ -53,7 +53,7 @@ describe('decode', () => {
       'watchPaths',
     ]
     const kinds = ['shell', 'read', 'edit', 'glob', 'grep', 'fetch', 'search', 'agent', 'mcp', 'other'] as const
-    fc.assert(
+    await fc.assert(
       fc.property(
         fc.constantFrom(...Object.keys(claudeCode.events)),
         fc.constantFrom(...kinds),

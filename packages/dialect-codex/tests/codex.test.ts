@@ -48,8 +48,8 @@ describe('trustHash', () => {
 })
 
 describe('patches', () => {
-  it('an edit becomes a patch that does what the edit does', () => {
-    fc.assert(
+  it('an edit becomes a patch that does what the edit does', async () => {
+    await fc.assert(
       fc.property(text, text, text, text, fc.boolean(), (head, oldText, tail, newText, replaceAll) => {
         const file = `${head}${oldText}${tail}\n`
         fc.pre(oldText !== '' && (replaceAll || file.indexOf(oldText) === file.lastIndexOf(oldText)))
@@ -62,8 +62,8 @@ describe('patches', () => {
     )
   })
 
-  it('a rewritten patch of a new file becomes that write, line ending and all', () => {
-    fc.assert(
+  it('a rewritten patch of a new file becomes that write, line ending and all', async () => {
+    await fc.assert(
       fc.property(text, (content) => {
         const call = write(`z${content}`)
         const { call: rewritten } = decode(rewriteTo(patchOf(call, SCENE).replace('\n+z', '\n+Z')), call)
@@ -90,7 +90,7 @@ describe('patches', () => {
     })
   })
 
-  it('the parser never throws', () => {
+  it('the parser never throws', async () => {
     const line = fc.oneof(
       fc.string(),
       fc.constantFrom(
@@ -105,7 +105,7 @@ describe('patches', () => {
         '',
       ),
     )
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(line), (lines) => {
         const patch = ['*** Begin Patch', ...lines, '*** End Patch'].join('\n')
         const { changes, problem } = parsePatch(patch)
@@ -132,14 +132,14 @@ describe('output', () => {
     ])
   })
 
-  it('is decoded without a throw, whatever it is', () => {
+  it('is decoded without a throw, whatever it is', async () => {
     const keys = fc.constantFrom('continue', 'decision', 'reason', 'stopReason', 'hookSpecificOutput')
     const output = fc.oneof(
       fc.string(),
       fc.json(),
       fc.dictionary(keys, fc.jsonValue()).map((value) => JSON.stringify(value)),
     )
-    fc.assert(
+    await fc.assert(
       fc.property(fc.constantFrom(...Object.keys(codex.events)), output, (event, stdout) => {
         expect(decode(stdout, shellCall('ls'), SCENE, event)).toBeTypeOf('object')
       }),

@@ -37,8 +37,8 @@ describe('merge', () => {
     expect(merge(runs, 'first').reason).toBe('a\n\nb')
   })
 
-  it('never loses a deny, and never rewrites a denied call', () => {
-    fc.assert(
+  it('never loses a deny, and never rewrites a denied call', async () => {
+    await fc.assert(
       fc.property(outcomes, outcomes, (before, after) => {
         expect(merge([...before, { decision: 'deny' as const }, ...after].map(runOf))).toMatchObject({
           decision: 'deny',
@@ -48,8 +48,8 @@ describe('merge', () => {
     )
   })
 
-  it('decides the same whether runs are merged at once or dialect by dialect', () => {
-    fc.assert(
+  it('decides the same whether runs are merged at once or dialect by dialect', async () => {
+    await fc.assert(
       fc.property(outcomes, outcomes, (first, second) => {
         const { decision, halt, call, context } = merge([...first, ...second].map(runOf))
         const inParts = mergeVerdicts([merge(first.map(runOf)), merge(second.map(runOf))])

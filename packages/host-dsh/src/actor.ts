@@ -24,7 +24,7 @@ import type { Conversation } from './conversation.ts'
 import type { Agent, Host } from './dsh.ts'
 import { hookMessage } from './messages.ts'
 import { PendingContext } from './pending-context.ts'
-import { logRun, summaryOf } from './records.ts'
+import { recordsOf, RunLog, summaryOf } from './records.ts'
 import { servicesFor } from './services/index.ts'
 import type { CallState } from './tools/call-state.ts'
 import type { Folders } from './tools/calls.ts'
@@ -45,6 +45,7 @@ export class Actor {
   readonly tracker: Tracker
   readonly transcripts: Transcripts
   readonly pending: PendingContext
+  readonly runLog: RunLog
   /** The calls of the present reply, by id. */
   readonly calls = new Map<string, CallState>()
   readonly earlyVerdicts = new Map<string, EarlyVerdict>()
@@ -68,6 +69,7 @@ export class Actor {
     this.main = parent?.main ?? this
     this.tracker = new Tracker(host, agent, conversation.id)
     this.transcripts = new Transcripts(agent.session)
+    this.runLog = new RunLog(agent.session, (error) => this.report('A hook run could not be logged', error))
     const folder = sessionFolderOf(stateDirOf(process.env), conversation.id)
     this.pending = new PendingContext(agent.session, join(folder, `pending-${safeId(agent.session.id)}.json`))
     try {
@@ -160,11 +162,7 @@ export class Actor {
         if (tracker.turn === undefined || tracker.turn !== (turn ?? tracker.turn) || this.ending) return
         const summarize = (stderr: string) =>
           summaryOf(stderr, bridge.config.stderrSummaryMaxChars, (text) => hooks.notifier.redacted(text))
-        try {
-          logRun(this.agent.session, tracker.turn, run, summarize)
-        } catch (error) {
-          this.report('A hook run could not be logged', error)
-        }
+        this.runLog.add(recordsOf(tracker.turn, run, summarize), !!call && !signal?.aborted)
       },
       onLate: (run) => {
         noteExports(run)

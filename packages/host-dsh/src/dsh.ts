@@ -43,6 +43,7 @@ export interface Session {
     readonly origin?: string
     readonly parentSession?: string
   }
+  readonly seq: number
   readonly events?: readonly SessionEvent[]
   snapshotEvents?(): readonly SessionEvent[]
   toolHistory?(): unknown

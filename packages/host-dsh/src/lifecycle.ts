@@ -92,7 +92,11 @@ export function onThinking(actor: Actor): void {
     'model-request-after',
     'model-request-before',
   ] as const
-  if (kinds.some((kind) => actor.hooks.hears(kind))) setTimeout(prepare, PREPARE_DELAY_MS, actor, kinds, signal).unref()
+  const useTheWait = () => {
+    if (!signal.aborted) actor.runLog.flush()
+    prepare(actor, kinds, signal)
+  }
+  if (actor.hooks.sets.some(({ lineup }) => lineup.active.length > 0)) setTimeout(useTheWait, PREPARE_DELAY_MS).unref()
 }
 
 export function onIdle(actor: Actor): void {

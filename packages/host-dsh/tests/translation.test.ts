@@ -53,8 +53,8 @@ const calls = fc.oneof(
 )
 
 describe.for([claudeCode, codex])('a $title hook that gives its input back', (dialect) => {
-  it("leaves DSH's arguments as they were", () => {
-    fc.assert(
+  it("leaves DSH's arguments as they were", async () => {
+    await fc.assert(
       fc.property(calls, ([name, native]) => {
         const occurrence = before(toToolCall('id', name, native, SCENE))
         const updatedInput = dialect.payload('PreToolUse', occurrence, SCENE).tool_input

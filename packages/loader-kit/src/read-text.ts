@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs'
 import { LIMITS, megabytes, type ValuePath } from '@dsh-hookbridge/hook-protocol'
 import { stampOf } from '@dsh-hookbridge/state-files'
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js'
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js'
 import { formatOf, positionAt } from './formats.ts'
 
 /** Throws for what is no plain file, such as a pipe that would never end, and past the size limit. */
@@ -9,7 +9,8 @@ export function readText(file: string, maxBytes: number = LIMITS.configBytes): s
   const stats = statSync(file)
   if (!stats.isFile()) throw new Error('it is not a regular file')
   if (stats.size > maxBytes) throw new Error(`it is larger than ${megabytes(maxBytes)}, the limit`)
-  return legacyHookDecode(readFileSync(file))
+  const bytes = readFileSync(file)
+  return new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8').decode(bytes)
 }
 
 /** A listing asks for every hook of a file in turn. */

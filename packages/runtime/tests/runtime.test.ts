@@ -53,12 +53,11 @@ describe('the user is told', () => {
     ])
   })
 
-  it('in text that no terminal acts on', () => {
-    fc.assert(
-      fc.property(
-        fc.string({ unit: 'binary' }),
-        (text) => void expect(inert(text)).not.toMatch(/[^\P{Cc}\n\t]|\u202E/u),
-      ),
+  it('in text that no terminal acts on', async () => {
+    await fc.assert(
+      fc.property(fc.string({ unit: 'binary' }), (text) => {
+        expect(inert(text)).not.toMatch(/[^\P{Cc}\n\t]|\u202E/u)
+      }),
     )
   })
 })

@@ -23,7 +23,9 @@ export function workplace(files: Parameters<typeof layOut>[0]) {
     const bridges = PARTS.map(
       (parts) => new Bridge(parts, { managedDir: folder.managedDir, ...config }, { ...folder.env, ...env }),
     )
-    onTestFinished(async () => void (await Promise.all(bridges.map((bridge) => bridge.dispose()))))
+    onTestFinished(async () => {
+      await Promise.all(bridges.map((bridge) => bridge.dispose()))
+    })
     const session = new HookSession({ cwd: folder.path(cwd), tell: ({ text }) => told.push(text) })
     await session.use(bridges)
     const commandsIn = (wanted: string) =>
@@ -37,7 +39,7 @@ export function workplace(files: Parameters<typeof layOut>[0]) {
       active: () => commandsIn('active'),
       held: () => commandsIn('held'),
       call: (command = 'ls') => session.judge(before(shellCall(command)), { facts: factsAt(folder.path(cwd)) }),
-      async trust() {
+      trust: async () => {
         for (const { review } of session.reviews) await review.approve()
         await session.reload()
       },

@@ -3,6 +3,8 @@ import type { Word, WordPart } from 'unbash'
 export interface Surroundings {
   /** The whole environment. Without it, every variable is unknown. */
   readonly env?: Readonly<Record<string, string | undefined>>
+  /** The value of `$PWD`. */
+  readonly cwd?: string
   /** What these commands print, for `$(…)`. */
   readonly outputs?: Readonly<Record<string, string>>
 }
@@ -80,7 +82,8 @@ export class Expander {
 
   #variable(name: string): string | undefined {
     if (this.#assigned.has(name)) return this.#assigned.get(name)
-    const { env } = this.#surroundings
+    const { env, cwd } = this.#surroundings
+    if (name === 'PWD' && cwd) return cwd
     if (!env || !/^[A-Za-z_]\w*$/.test(name)) return undefined
     return Object.hasOwn(env, name) ? (env[name] ?? '') : ''
   }

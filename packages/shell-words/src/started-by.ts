@@ -48,9 +48,9 @@ export function startedBy(
   }
 
   function readSource(source: string, depth: number): void {
-    const env = { ...surroundings.env, PWD: surroundings.cwd }
     const outputs = { pwd: surroundings.cwd, ...surroundings.outputs }
-    for (const { words, input } of readShell(source, { env, outputs }).commands) readWords(words, depth, input)
+    for (const { words, input } of readShell(source, { ...surroundings, outputs }).commands)
+      readWords(words, depth, input)
   }
 
   function readWords(words: readonly ShellWord[], depth: number, input?: ShellWord): void {

@@ -38,8 +38,8 @@ describe('readShell', () => {
     expect(readShell('A=1; echo $A "$TOOL_INPUT"').variables).toEqual(['TOOL_INPUT'])
   })
 
-  it('reads any quoted text back as one word', () => {
-    fc.assert(
+  it('reads any quoted text back as one word', async () => {
+    await fc.assert(
       fc.property(fc.string({ unit: 'grapheme' }), (text) => {
         expect(readShell(`echo ${quoteWord(text)}`)).toMatchObject({
           lone: true,

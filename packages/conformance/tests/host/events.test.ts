@@ -106,7 +106,7 @@ describe('events that no scenario can bring about', () => {
       files: { [USER_SETTINGS]: hooks({ PreModelSwitch: guard, PostModelSwitch: capture('post') }) },
     })
     const { requests } = await dsh.drive(`let model = 'deepseek-v4-flash'
-      const agent = await create({}, (scope) => void scope.on('agent/request', async (_, next) => ({ ...(await next()), model })))
+      const agent = await create({ setup: (scope) => void scope.on('agent/request', async (_, next) => ({ ...(await next()), model })) })
       await say(agent, 'one'); model = 'deepseek-v4-pro'; await say(agent, 'two'); await say(agent, 'three')`)
     expect(requests.filter(({ lane }) => lane === 'main').map(({ body }) => body)).toMatchObject([
       { model: 'deepseek-v4-flash' },

@@ -101,6 +101,15 @@ describe('one gate', () => {
     ])
     expect(stdout).toContain('outside an open turn')
   })
+
+  test('in a long log, every run is still logged in its turn, however the turn ends', async ({ openDsh }) => {
+    const model = [bash('true'), { text: 'done' }, bash('true'), { error: 401 }, bash('touch started; sleep 30')]
+    const dsh = await openDsh({ files: { [USER_SETTINGS]: hooks({ PreToolUse: 'true' }) }, model })
+    await dsh.drive(`const seed = Array.from({ length: 6000 }, (_, seq) => ({ type: 'plan/mode', seq, time: 1, data: { active: false } }))
+      const agent = await create({ seed }); await say(agent, 'one'); await say(agent, 'two')
+      const done = say(agent, 'three'); await waitFor('started'); agent.cancel({ kind: 'user' }); await done`)
+    expect(dsh.events('hook/result').map(({ data }) => data.turn)).toEqual([1, 2, 3])
+  })
 })
 
 describe('a newer DSH', () => {

@@ -23,6 +23,7 @@ const CAUSES: Record<string, FailureCause> = {
 }
 
 export function onTurnError(actor: Actor, failure: Failure | undefined): void {
+  actor.runLog.flush()
   if (failure)
     actor.notify({ kind: 'turn-failed', cause: lookUp(CAUSES, failure.code) ?? 'unknown', message: failure.message })
 }

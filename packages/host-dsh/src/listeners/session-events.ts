@@ -16,6 +16,7 @@ const LISTENERS = new Map<string, Listener>(
       actor.turn = new TurnState()
     },
     'turn/end'(actor, { reason }) {
+      actor.runLog.discard()
       actor.turn.thinking?.abort()
       if (asObject(asObject(reason).reason).kind === 'user') actor.notify({ kind: 'interrupt' })
     },

@@ -48,6 +48,8 @@ export async function beforeStep(
   next: () => Promise<StepDecision>,
 ): Promise<StepDecision> {
   const prompts = new Prompts(messages)
+  // A cancel, a halt among them, ends the turn with no further event. A listener that is added twice counts once.
+  signal.addEventListener('abort', actor.runLog.flush)
   if (step === 1) await openTurn(actor, signal)
   const started = await settleBeforeRequest(actor, signal)
   actor.turn.halt ??= started.halt
@@ -69,7 +71,10 @@ export async function beforeStep(
   if (isOver()) return reject(actor, messages, prompts, step)
 
   const decision = await next()
-  if (decision.kind !== 'enter' || !decision.messages) return decision
+  if (decision.kind !== 'enter' || !decision.messages) {
+    actor.runLog.flush()
+    return decision
+  }
   const unwanted = await expandSkills(actor, decision.messages, prompts, signal)
   actor.turn.halt ??= (await settleBeforeRequest(actor, signal)).halt
   if (isOver()) return reject(actor, messages, prompts, step)

@@ -10,6 +10,7 @@ import { announceBatch } from './tool-after.ts'
 /** The model has answered. Steering it now makes the turn go on. */
 export async function beforeStop(actor: Actor, signal: AbortSignal): Promise<void> {
   const { agent, turn, pending } = actor
+  actor.runLog.flush()
   await announceBatch(actor, signal)
   if (turn.halt !== undefined) return haltNow(actor, turn.halt)
   if (pending.extendsTurn) {

@@ -7,11 +7,11 @@ export async function drive(ctx, script) {
   await ctx.get('loader').await()
   const agents = []
 
-  async function create({ cwd = process.cwd(), ...meta } = {}, setup = undefined) {
+  async function create({ cwd = process.cwd(), seed, setup, ...meta } = {}) {
     const agentOptions = ctx.get('agentDefaultModel').currentSelection()
     const handle = await ctx
       .get('agents')
-      .create({ sessionId: `session-${randomUUID()}`, meta: { cwd, ...meta }, agentOptions, setup })
+      .create({ sessionId: `session-${randomUUID()}`, meta: { cwd, ...meta }, agentOptions, seed, setup })
     agents.push(handle.agent)
     return Object.assign(handle.agent, { close: () => handle.dispose() })
   }
