@@ -113,7 +113,8 @@ describe('a hook sees the same on standby as cold, and none of it runs early', (
     const pathFile = makeVenv(place)
     const hook = 'venv/bin/python hook.py'
     expect(await standbyPathOf(place.job(hook))).toBe('python')
-    const addPath = () => place.write(pathFile, join(place.cwd, 'site'))
+    // Not a path to a sitecustomize: Debian's Python has its own, which would be found first.
+    const addPath = () => place.write(pathFile, 'import sys; print("their site")')
     expect(await compare(place, hook, {}, addPath)).toMatchObject({ stdout: expect.stringContaining('their site') })
   })
 })
