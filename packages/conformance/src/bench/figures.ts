@@ -1,7 +1,7 @@
 export const median = (values: readonly number[]): number =>
   values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN
 
-export const rounded = (value: number): string => value.toFixed(Math.abs(value) < 100 ? 1 : 0)
+const rounded = (value: number): string => value.toFixed(Math.abs(value) < 100 ? 1 : 0)
 
 /** The median time of `work`, in ms. */
 export async function timed(times: number, work: () => unknown, beforeEach?: () => unknown): Promise<number> {
