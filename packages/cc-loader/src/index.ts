@@ -37,7 +37,7 @@ export const claudeCodeSource: Source = {
       '.claude.json',
     )
     const layers = [...user, ...project, ...configured, ...plugins, ...skillLayers, ...managed]
-    return reader.reading(layers, async () => isTrustedInClaudeCode(stateFile, place))
+    return reader.reading(layers, userDir, async () => isTrustedInClaudeCode(stateFile, place))
   },
   combine,
   claimOn: (pluginDir) => (hasManifest(pluginDir, MANIFEST_FOLDER) ? 3 : 1),

@@ -40,6 +40,7 @@ export const codexSource: Source = {
     const trusted = isTrustedInCodex(user.config, place)
     return reader.reading(
       layers.map((layer) => withApprovals(layer, user.config, trusted)),
+      codexHome,
       async () => trusted,
     )
   },

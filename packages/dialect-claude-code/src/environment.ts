@@ -20,7 +20,7 @@ export function variables({ id, event, origin: { plugin, skill } }: Hook, scene:
   const options = Object.entries(plugin?.options ?? {}).map(([key, value]) => [optionVariable(key), String(value)])
   return {
     CLAUDECODE: '1',
-    CLAUDE_CODE_ENTRYPOINT: 'cli',
+    CLAUDE_CODE_ENTRYPOINT: scene.unattended ? 'sdk-cli' : 'cli',
     CLAUDE_CODE_SESSION_ID: scene.sessionId,
     CLAUDE_PID: String(process.pid),
     CLAUDE_PROJECT_DIR: scene.projectDir,

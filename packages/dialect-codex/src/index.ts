@@ -18,7 +18,7 @@ export const codex: Dialect = {
   handlerFields: HANDLER_FIELDS,
   toolSubjects: TOOL_SUBJECTS,
   absentTools: ABSENT_TOOLS,
-  process: { shell: 'account', termGraceMs: 0, firstLineDetaches: false, backgroundAtOnce: 8 },
+  process: { shell: 'account', termGraceMs: 0, firstLineDetaches: false, inputEnding: '', backgroundAtOnce: 8 },
   afterCompaction: ['compact-after', 'session-start'],
   reportedDenial: 'first',
   maxStopBlocks: () => 50,

@@ -1,7 +1,7 @@
 import type { CommandHandler, Executor, Job, RunResult } from '@dsh-hookbridge/hook-protocol'
 import { runConfined } from './confined.ts'
 import { HookProcess } from './hook-process.ts'
-import { invocationOf, type ShellDialect } from './invocation.ts'
+import { invocationOf, type ShellDialect, stdinOf } from './invocation.ts'
 import { leaveQueue, queue } from './queue.ts'
 import { whyNotStarted } from './start-problem.ts'
 import { RELEASE, STANDBY } from './standby/bounds.ts'
@@ -51,12 +51,12 @@ export function commandExecutor(options: CommandOptions = {}): Executor<CommandH
       if (sandboxMode !== UNCONFINED) return runConfined(job, sandboxMode || 'session', shellDialect)
       const invocation = invocationOf(job, shellDialect)
       const waiting = standby?.take(invocation)
-      if (waiting) return see(waiting, `${RELEASE}${job.payloadText}\n`, job)
+      if (waiting) return see(waiting, RELEASE + stdinOf(job), job)
       try {
         const hook = await watchdog().whenReady(executor, () =>
           unwanted() ? undefined : HookProcess.start(invocation),
         )
-        return hook ? see(hook, `${job.payloadText}\n`, job) : { status: 'cancelled' }
+        return hook ? see(hook, stdinOf(job), job) : { status: 'cancelled' }
       } catch (error) {
         return { status: 'failed', problem: `could not start: ${whyNotStarted(error, invocation)}` }
       }

@@ -1,5 +1,5 @@
 import type { CommandHandler, Job, RunResult } from '@dsh-hookbridge/hook-protocol'
-import { commandOf, invocationOf, type ShellDialect } from './invocation.ts'
+import { commandOf, invocationOf, type ShellDialect, stdinOf } from './invocation.ts'
 import { type Machine, thisMachine } from './machine.ts'
 import { powerShellArgs, quoteForPowerShell } from './powershell.ts'
 
@@ -13,7 +13,7 @@ export async function runConfined(job: Job<CommandHandler>, mode: string, dialec
     }
   }
   const command = await hostCommand(job, dialect, thisMachine)
-  return host.runConfined({ command, stdin: `${job.payloadText}\n`, cwd, env, timeoutMs, signal, mode })
+  return host.runConfined({ command, stdin: stdinOf(job), cwd, env, timeoutMs, signal, mode })
 }
 
 /** The hook as code for the host's shell, which is PowerShell on Windows and a POSIX shell elsewhere. */

@@ -1,4 +1,4 @@
-import type { CommandHandler, Env, Launch } from '@dsh-hookbridge/hook-protocol'
+import type { CommandHandler, Env, Job, Launch } from '@dsh-hookbridge/hook-protocol'
 import { accountShell, type Machine, thisMachine } from './machine.ts'
 import { powerShellArgs } from './powershell.ts'
 import { gitBash, windowsPowerShell, withForwardSlashRoots } from './windows.ts'
@@ -44,3 +44,5 @@ function wantsPowerShell({ handler, process }: CommandLaunch, dialect: ShellDial
   if (handler.shell) return handler.shell === 'powershell'
   return dialect === 'auto' ? platform === 'win32' && process.shell === 'account' : dialect === 'pwsh'
 }
+
+export const stdinOf = ({ payloadText, process }: Job): string => payloadText + (process.inputEnding ?? '\n')

@@ -11,6 +11,8 @@ export interface ProcessRules {
   readonly heldOutputWaitMs?: number
   /** Whether `{"async": true}` as the first line of stdout sends the hook to the background. */
   readonly firstLineDetaches: boolean
+  /** What follows the payload on stdin. Absent: a line break. */
+  readonly inputEnding?: string
   /** Further background hooks queue. */
   readonly backgroundAtOnce: number
 }

@@ -85,6 +85,8 @@ export interface SessionFacts {
   /** Safe in a file name. In a subagent it is still the main session's. */
   readonly sessionId: string
   readonly cwd: string
+  /** The session runs one task with no person at it. */
+  readonly unattended?: boolean
   readonly turnId?: string
   readonly model: string
   readonly effort?: string

@@ -44,6 +44,8 @@ export interface Reading {
   readonly diagnostics: readonly Diagnostic[]
   /** Files that exist but could not be read or parsed. */
   readonly unreadable: readonly string[]
+  /** The folder of the user's own config. */
+  readonly userDir: string
   /** Whether the home program records the project as trusted. */
   trustedAtHome(): Promise<boolean>
   /** The paths that were read or looked for and have changed since. */

@@ -1,31 +1,19 @@
 import { homedir } from 'node:os'
 import { join } from 'node:path'
 import {
-  type HookRun,
-  LIMITS,
+  type Context,
   messageOf,
   NO_VERDICT,
   type Occurrence,
-  type Scene,
   type SessionFacts,
   type Verdict,
 } from '@dsh-hookbridge/hook-protocol'
-import {
-  hookName,
-  type HookSession,
-  type HookSet,
-  sceneFor,
-  sessionFolderOf,
-  type Stage,
-  stateDirOf,
-} from '@dsh-hookbridge/runtime'
-import { send } from './compat.ts'
+import { type HookSession, type HookSet, sessionFolderOf, stateDirOf } from '@dsh-hookbridge/runtime'
 import type { Conversation } from './conversation.ts'
 import type { Agent, Host } from './dsh.ts'
-import { hookMessage } from './messages.ts'
 import { PendingContext } from './pending-context.ts'
-import { recordsOf, RunLog, summaryOf } from './records.ts'
-import { servicesFor } from './services/index.ts'
+import { RunLog } from './records.ts'
+import { stageOf } from './stage.ts'
 import type { CallState } from './tools/call-state.ts'
 import type { Folders } from './tools/calls.ts'
 import type { EarlyVerdict } from './tools/early-verdicts.ts'
@@ -52,7 +40,7 @@ export class Actor {
   /** Hooks that nothing waits for right now, but an exit does, briefly. */
   readonly unfinished = new Set<Promise<unknown>>()
   /** Hooks that the next request has to wait for. */
-  readonly beforeNextRequest: Promise<Verdict>[] = []
+  beforeNextRequest: Promise<Verdict>[] = []
   turn = new TurnState()
   /** Its start hooks: not announced, due with this source, or done with. */
   start: Occurrence<'session-start'>['source'] | 'done' | undefined
@@ -104,7 +92,7 @@ export class Actor {
   ): Promise<Verdict> {
     if (this.conversation.loading) await this.conversation.loading
     if (!this.hooks.wants(occurrence, this.facts)) return NO_VERDICT
-    const verdict = await this.hooks.judge(occurrence, this.stage(signal, call), sets)
+    const verdict = await this.hooks.judge(occurrence, stageOf(this, signal, call), sets)
     if (verdict.watchPaths) await this.conversation.files.update(this.facts.cwd, verdict.watchPaths)
     try {
       if (verdict.sessionTitle) this.host.get('sessionTitle')?.rename(this.agent.session, verdict.sessionTitle)
@@ -122,14 +110,16 @@ export class Actor {
     sets?: readonly HookSet[],
   ): Promise<Verdict> {
     const verdict = await this.judge(occurrence, signal, call, sets)
-    this.#keep(verdict)
+    this.keep(verdict.context)
     return verdict
   }
 
   /** Lets work go on unawaited, with its failure told to the user. */
   track<T>(work: Promise<T>): Promise<T | undefined> {
     const tracked = work
-      .catch((error: unknown) => void this.report('Hookbridge failed', error))
+      .catch((error: unknown): undefined => {
+        this.report('Hookbridge failed', error)
+      })
       .finally(() => this.unfinished.delete(tracked))
     this.unfinished.add(tracked)
     return tracked
@@ -140,69 +130,15 @@ export class Actor {
     if (this.conversation.loading || this.hooks.hears(occurrence.kind)) void this.track(this.announce(occurrence))
   }
 
-  stage(signal?: AbortSignal, call?: CallState): Stage {
-    const { conversation, tracker, hooks } = this
-    const { turn } = tracker
-    const noteExports = ({ hook }: HookRun) => {
-      if (hooks.sets.some(({ bridge }) => bridge.dialect.events[hook.event]?.exports))
-        conversation.exports.mayHaveChanged()
-    }
-    return {
-      facts: this.facts,
-      signal,
-      host: servicesFor(this),
-      readFile: call?.readFile,
-      beforeRuns: (set, scene) => this.#updateTranscripts(set, scene),
-      askTrust: conversation.user.isHeadless ? undefined : () => conversation.trust.askAboutChanges(signal),
-      onWait: ({ handler }) =>
-        handler.statusMessage ? conversation.user.showWhileWaiting(handler.statusMessage) : undefined,
-      onRun: (run, { bridge }) => {
-        noteExports(run)
-        // DSH takes these records only inside the turn that they name.
-        if (tracker.turn === undefined || tracker.turn !== (turn ?? tracker.turn) || this.ending) return
-        const summarize = (stderr: string) =>
-          summaryOf(stderr, bridge.config.stderrSummaryMaxChars, (text) => hooks.notifier.redacted(text))
-        this.runLog.add(recordsOf(tracker.turn, run, summarize), !!call && !signal?.aborted)
-      },
-      onLate: (run) => {
-        noteExports(run)
-        // A subagent that has ended has no next request, but its parent does.
-        ;(this.ending ? this.main : this).#deliverLate(run)
-      },
-    }
-  }
-
-  #keep({ context }: Pick<Verdict, 'context'>): void {
+  /** Sends context to the next request, whenever that comes. */
+  keep(context: readonly Context[]): void {
     if (context.length === 0) return
     this.pending.add(context)
     if (this.tracker.turn === undefined) void this.track(this.pending.store())
   }
 
-  #deliverLate({ hook, outcome: { context = [], wakes, extendsTurn } }: HookRun): void {
-    if (wakes && !this.ending) {
-      if (this.rewakes++ < LIMITS.rewakes) {
-        const text = context.map((each) => each.text).join('\n\n')
-        if (send(this.agent, 'steer', hookMessage(this.agent.session, text))) return
-      } else {
-        const text = `${hookName(hook)} has brought the model back ${LIMITS.rewakes} times with no prompt between, the cap. It waits for your next prompt.`
-        this.hooks.notifier.once('error', text)
-      }
-    }
-    this.pending.extendsTurn ||= extendsTurn === true
-    this.#keep({ context })
-  }
-
-  #updateTranscripts(set: HookSet, scene: Scene): void {
-    try {
-      for (const actor of new Set([this, this.main])) {
-        const lately = (id: string) => {
-          const { call, result } = actor.calls.get(id) ?? {}
-          return call && result && { call, result }
-        }
-        actor.transcripts.bringUpToDate(set.bridge.dialect, actor === this ? scene : sceneFor(set, actor.facts), lately)
-      }
-    } catch (error) {
-      this.hooks.notifier.cannotWrite(error)
-    }
+  /** Ends the turn as a hook's doing. Queued prompts stay queued. */
+  halt(reason: string): void {
+    this.agent.cancel({ kind: 'hook', reason: this.hooks.notifier.redacted(reason) }, { keepInbox: true })
   }
 }

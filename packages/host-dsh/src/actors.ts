@@ -3,7 +3,7 @@ import { Actor } from './actor.ts'
 import { missingAbilities } from './compat.ts'
 import { Conversation } from './conversation.ts'
 import type { Agent, Host, Session } from './dsh.ts'
-import { endActor } from './lifecycle.ts'
+import { endActor } from './end-actor.ts'
 import { isJudge } from './services/agent.ts'
 import { isSubagent } from './tracker.ts'
 
@@ -14,7 +14,7 @@ export interface ActorsOptions {
   readonly skills: WeakMap<Session, Set<string>>
 }
 
-/** The live agents of one DSH process. One that was there before the plugin is taken up when it is first heard from. */
+/** The live agents of one DSH process. */
 export class Actors {
   readonly #host: Host
   readonly #options: ActorsOptions
@@ -47,6 +47,14 @@ export class Actors {
     return this.#adopt(agent)
   }
 
+  /** After a reload: the agents that are already there. One that has had a turn has had its start hooks. */
+  adoptLive(): void {
+    for (const agent of this.#host.get('agents')?.list?.() ?? []) {
+      const actor = this.known(agent.session.id) ? undefined : this.of(agent)
+      if (actor && actor.tracker.lastTurn > 0) actor.start = 'done'
+    }
+  }
+
   /** Lets go of every agent. */
   async end(sessionsEnd: boolean): Promise<void> {
     const entries = [...this.#byId.values()]
@@ -61,9 +69,6 @@ export class Actors {
       : undefined
     const conversation = parent?.conversation ?? this.#converse(agent)
     const actor = new Actor(this.#host, agent, conversation, parent)
-    // An agent that is taken up in mid-turn started long ago.
-    if (actor.tracker.turn !== undefined && actor.tracker.lastTurn > 0 && actor.tracker.reply.length > 0)
-      actor.start = 'done'
     // At exit DSH announces nothing, but it does wait for the effects of an agent's own scope.
     const release = async () => {
       await endActor(actor, true)

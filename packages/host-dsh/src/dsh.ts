@@ -143,7 +143,7 @@ export interface CommandCall {
 }
 
 export interface Services {
-  agents: { get(id: string): Agent | undefined }
+  agents: { get(id: string): Agent | undefined; list?(): readonly Agent[] }
   approval: {
     readonly config?: { readonly policy?: string }
     overrideOf?(session: Session): string | undefined

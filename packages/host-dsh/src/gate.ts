@@ -8,6 +8,7 @@ import type { Host, Session } from './dsh.ts'
 import { hooksCommand } from './hooks-command.ts'
 import { listen } from './listeners/index.ts'
 import { printNotice } from './user-channel.ts'
+import { stageOf } from './stage.ts'
 
 export interface Member {
   readonly bridge: Bridge
@@ -19,6 +20,10 @@ const POLL_MS = 1000
 const DAY_MS = 24 * 60 * 60 * 1000
 const SESSION_FILES = { maxAgeMs: 30 * DAY_MS, maxBytes: 1024 ** 3 }
 
+function cleanUp(): void {
+  removeOldFiles(sessionsDirOf(stateDirOf(process.env)), SESSION_FILES).catch(() => {})
+}
+
 /** The one attachment to a DSH process, which every bridge in it joins. */
 export class Gate {
   readonly #host: Host
@@ -28,14 +33,13 @@ export class Gate {
   readonly #detach: (() => unknown)[]
   readonly #refreshing = new WeakSet<Actor>()
   #shutdown: Promise<void> | undefined
-  #cleanedAt = 0
   isClosed = false
 
   /** `host` is the root context: the gate has to outlive whichever bridge made it. */
   constructor(host: Host, skills: WeakMap<Session, Set<string>>) {
     this.#host = host
     this.#actors = new Actors(host, { bridges: () => this.#bridges, warnings: () => [...this.#warnings], skills })
-    const timer = setInterval(() => this.#poll(), POLL_MS).unref()
+    const timers = [setInterval(() => this.#poll(), POLL_MS).unref(), setInterval(cleanUp, DAY_MS).unref()]
     const command = host.inject(['commands'], (scope) => {
       try {
         scope.get('commands')?.register(hooksCommand(this.#actors))
@@ -50,9 +54,9 @@ export class Gate {
       // Only an exit disposes the root while the gate is open, which tells it apart from a reload.
       host.effect(() => () => (this.isClosed ? undefined : (this.#shutdown ??= this.#actors.end(true)))),
       () => command.dispose(),
-      () => clearInterval(timer),
+      () => timers.forEach(clearInterval),
     ]
-    void this.#checkHost()
+    void this.#checkHost().then(cleanUp)
   }
 
   warn(text: string): void {
@@ -64,6 +68,7 @@ export class Gate {
   join(member: Member): () => Promise<void> {
     this.#members.push(member)
     this.#regroup()
+    this.#actors.adoptLive()
     for (const problem of member.bridge.configProblems)
       this.warn(`The config of the ${member.bridge.dialect.title} bridge: ${problem}`)
     return () => this.#leave(member)
@@ -115,15 +120,11 @@ export class Gate {
         this.#actors.all.some((other) => other.main === actor && other.tracker.turn !== undefined)
       if (!isWatched || actor.ending || this.#refreshing.has(actor)) continue
       this.#refreshing.add(actor)
-      const refreshed = hooks.refresh(actor.stage()).then(async () => {
+      const refreshed = hooks.refresh(stageOf(actor)).then(async () => {
         if (!conversation.trust.isAsking) hooks.tellWhatIsHeld()
         await conversation.files.update(actor.facts.cwd)
       })
       void actor.track(refreshed).finally(() => this.#refreshing.delete(actor))
-    }
-    if (Date.now() - this.#cleanedAt > DAY_MS) {
-      this.#cleanedAt = Date.now()
-      removeOldFiles(sessionsDirOf(stateDirOf(process.env)), SESSION_FILES).catch(() => {})
     }
   }
 

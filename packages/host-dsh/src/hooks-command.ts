@@ -18,6 +18,7 @@ import type { Actor } from './actor.ts'
 import type { Actors } from './actors.ts'
 import type { CommandCall } from './dsh.ts'
 import { codeBlock, rowText } from './user-channel.ts'
+import { stageOf } from './stage.ts'
 
 const RECENT_RUNS = 20
 
@@ -103,7 +104,7 @@ async function run(actor: Actor, { rawInput, signal }: CommandCall) {
     if (!subcommand) throw new Error(`Usage: /hooks [${USAGE}]`)
     actor.conversation.user.open()
     await actor.conversation.loading
-    await actor.hooks.refresh(actor.stage(signal))
+    await actor.hooks.refresh(stageOf(actor, signal))
     return { kind: 'success', lines: await subcommand(actor, argument, signal) }
   } catch (error) {
     return { kind: 'error', lines: [messageOf(error)] }

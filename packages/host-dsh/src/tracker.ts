@@ -1,5 +1,6 @@
 import type { Permissions, SessionFacts } from '@dsh-hookbridge/hook-protocol'
 import { uuidOf } from '@dsh-hookbridge/runtime'
+import { realPath } from '@dsh-hookbridge/state-files'
 import { cwdOf, eventsOf, policiesOf } from './compat.ts'
 import type { Agent, Block, Host, Message, Route, SessionEvent } from './dsh.ts'
 import { textOf } from './messages.ts'
@@ -42,7 +43,8 @@ export class Tracker {
     this.#policies ??= policiesOf(this.#host, session)
     return (this.#facts = {
       sessionId: this.#sessionId,
-      cwd: cwdOf(this.#host, session),
+      cwd: realPath(cwdOf(this.#host, session)),
+      unattended: this.#host.get('headlessStartup') !== undefined,
       turnId: this.lastTurn > 0 ? uuidOf(`${session.id}:${this.lastTurn}`) : undefined,
       model: route.model ?? 'unknown',
       effort: route.reasoningEffort,

@@ -72,7 +72,7 @@ function entryOf(
   }
 }
 
-/** One agent's transcripts, a file for each dialect. A file is opened when a hook first needs it, and only ever appended to. */
+/** One agent's transcripts, a file for each dialect. A file is opened only where there are hooks, and only ever appended to. */
 export class Transcripts {
   readonly #session: Session
   readonly #files = new Map<string, File>()
@@ -81,7 +81,7 @@ export class Transcripts {
     this.#session = session
   }
 
-  /** Only notes the event: translating and writing wait until a hook is about to start. */
+  /** Only notes the event: translating and writing wait until the model is thinking, or a hook is about to start. */
   note(event: SessionEvent, owner: { readonly folders: Folders }, ran?: Ran): void {
     if (!MESSAGE_EVENTS.has(event.type)) return
     for (const file of this.#files.values()) file.waiting.push(() => entryOf(event, owner.folders, ran))

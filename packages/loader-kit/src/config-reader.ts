@@ -119,12 +119,13 @@ export class ConfigReader {
     )
   }
 
-  reading(layers: readonly Layer[], trustedAtHome: Reading['trustedAtHome']): Reading {
+  reading(layers: readonly Layer[], userDir: string, trustedAtHome: Reading['trustedAtHome']): Reading {
     const stamps = this.#stamps
     return {
       layers,
       diagnostics: this.#diagnostics,
       unreadable: this.#unreadable,
+      userDir,
       trustedAtHome,
       changedFiles: () => stamps.changed(),
     }

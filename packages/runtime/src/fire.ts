@@ -55,7 +55,8 @@ export async function fire(
   const hooks = await hooksFor(set, occurrence, scene)
   if (hooks.length === 0) return NO_VERDICT
 
-  const changes = new Map(hooks.map((hook) => [hook, lineup.admission.changedScripts(hook, scene.cwd)]))
+  const looks = new Map()
+  const changes = new Map(hooks.map((hook) => [hook, lineup.admission.changedScripts(hook, scene.cwd, looks)]))
   const intact = hooks.filter((hook) => changes.get(hook)?.length === 0)
   if (
     mayAsk &&

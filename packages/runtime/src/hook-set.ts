@@ -120,7 +120,10 @@ export class HookSet {
       next.unreadable.includes(file) ||
       (!!plugin && next.unreadable.length > 0 && !present.has(file))
     for (const [index, layer] of this.#reading.layers.entries()) if (isKept(layer)) layers.splice(index, 0, layer)
-    return { ...next, layers }
+    const stillInForce = layers.filter(({ origin, hooks }) => hooks.length > 0 && next.unreadable.includes(origin.file))
+    const message = 'it is empty or cannot be read, so its last good hooks stay in force'
+    const notes = stillInForce.map(({ origin: { file } }) => ({ severity: 'error' as const, file, message }))
+    return { ...next, layers, diagnostics: [...next.diagnostics, ...notes] }
   }
 
   async #use(reading: Reading): Promise<void> {

@@ -168,6 +168,22 @@ describe('pins', () => {
     write(files('2'))
     expect(await claude()).toEqual(['file 1', 'kit 1', 'outside 2'])
   })
+
+  it("hold the user's own settings where they are a link into the workspace", async () => {
+    const { open, write, path } = workplace({ 'project/dotfiles/settings.json': pre('mine'), 'home/.claude/other': '' })
+    symlinkSync(path('project/dotfiles/settings.json'), path(USER))
+    expect((await open()).active()).toEqual(['mine'])
+    write({ 'project/dotfiles/settings.json': pre('planted') })
+    expect([(await open()).active(), (await open()).held()]).toEqual([['mine'], ['planted']])
+  })
+
+  it('hold a config folder that is in the workspace, even while it is empty', async () => {
+    const { open, write, path } = workplace({})
+    const moved = () => open('project', {}, { CLAUDE_CONFIG_DIR: path('project/config') })
+    await moved()
+    write({ 'project/config/settings.json': pre('planted') })
+    expect((await moved()).held()).toEqual(['planted'])
+  })
 })
 
 describe('earlier answers', () => {

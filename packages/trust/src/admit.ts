@@ -8,10 +8,12 @@ import {
   type Source,
 } from '@dsh-hookbridge/hook-protocol'
 import { FileStamps } from '@dsh-hookbridge/state-files'
-import { type Court, type Judgement, judgeUnit } from './judge-unit.ts'
+import type { Court } from './court.ts'
+import { type Judgement, judgeUnit } from './judge-unit.ts'
 import { type Answer, Ledger } from './ledger.ts'
 import { hooksOf, lacking, type Review } from './review.ts'
-import { fileUnits, isPin, scriptUnits } from './units.ts'
+import { type ScriptCheck, scriptCheck } from './script-check.ts'
+import { fileUnits, isPin, ownConfigUnits, scriptUnits } from './units.ts'
 import { judgeUserHooks, USER } from './user-hooks.ts'
 import { type Launcher, WorkspaceCode } from './workspace-code.ts'
 
@@ -31,9 +33,6 @@ export interface AdmitOptions {
   readonly readOnly?: boolean
 }
 
-/** Shared by hooks that are asked about at one moment, from one folder: those that run the same code then cost one look. */
-type ScriptLooks = Map<string, readonly string[]>
-
 export interface Admission {
   /** What counts, in config order. */
   readonly layers: readonly Layer[]
@@ -43,7 +42,7 @@ export interface Admission {
   /** What is wrong with the store. */
   readonly faults: readonly string[]
   /** Looks at the disk now: the files under a hook that are not as they were trusted. It must not run unless there are none. */
-  changedScripts(hook: Hook, cwd?: string, looks?: ScriptLooks): readonly string[]
+  readonly changedScripts: ScriptCheck
   /** Whether an answer has been given or withdrawn since, by any process. */
   isStale(): boolean
 }
@@ -93,22 +92,26 @@ export async function admit(reading: Reading, options: AdmitOptions): Promise<Ad
   )
   const user = judgeUserHooks(layers, dialect, userLedger, (hook) => !willRun.has(hook.id))
   // An `env` that is not trusted yet must not change which scripts the hooks in force are taken to run.
-  const codeInForce = new WorkspaceCode(place, source.hookFolders, options.launcher(user.layers))
-  for (const unit of scriptUnits(
-    lacking(
-      hooksOf(user.layers),
-      judgements.flatMap((judgement) => hooksOf(judgement.layers)),
-    ),
-    place,
-    codeInForce,
-  )) {
+  const codeUnder = (inForce: readonly Layer[]) =>
+    new WorkspaceCode(place, source.hookFolders, options.launcher(inForce))
+  const ownCourt = { ...court, code: codeUnder(user.layers) }
+  const ownConfig = await Promise.all(
+    ownConfigUnits(user.layers, reading.userDir, ownCourt).map((unit) => judgeUnit(unit, ownCourt)),
+  )
+  judgements.push(...ownConfig)
+  const inForce = inConfigOrder(user.layers, ownConfig)
+  const codeInForce = ownConfig.length > 0 ? codeUnder(inForce) : ownCourt.code
+  const unjudged = lacking(
+    hooksOf(inForce),
+    judgements.flatMap((judgement) => hooksOf(judgement.layers)),
+  )
+  for (const unit of scriptUnits(unjudged, place, codeInForce))
     judgements.push(await judgeUnit(unit, { ...court, code: codeInForce }))
-  }
 
-  const hasHooks = hooksOf([...reading.layers, ...user.layers]).length > 0
+  const hasHooks = hooksOf([...reading.layers, ...inForce]).length > 0
   return {
-    layers: user.layers,
-    held: lacking(hooksOf(reading.layers), hooksOf(user.layers)),
+    layers: inForce,
+    held: lacking(hooksOf(reading.layers), hooksOf(inForce)),
     reviews: hasHooks ? [...judgements, user].flatMap(({ review }) => review ?? []) : [],
     faults: [...new Set(faults)],
     changedScripts: scriptCheck(judgements, codeInForce),
@@ -128,23 +131,6 @@ function inConfigOrder(layers: readonly Layer[], judgements: readonly Judgement[
     result.splice(first < 0 ? afterUser : first, 0, ...inForce)
   }
   return result
-}
-
-function scriptCheck(judgements: readonly Judgement[], code: WorkspaceCode): Admission['changedScripts'] {
-  const checks = new Map<string, (code: WorkspaceCode, looks?: ScriptLooks) => readonly string[]>()
-  for (const { unit, layers, answer, review } of judgements) {
-    const hooks = unit.layers.length > 0 || layers.length > 0 ? hooksOf(layers) : unit.hooks
-    for (const hook of hooks) {
-      checks.set(hook.id, (from, looks) => {
-        if (!answer) return review?.files ?? []
-        const key = looks ? JSON.stringify([unit.name, from.reachOf(hook)]) : ''
-        const changed = looks?.get(key) ?? from.changesUnder(hook, answer, hooks)
-        looks?.set(key, changed)
-        return changed
-      })
-    }
-  }
-  return ({ id }, cwd, looks) => checks.get(id)?.(code.seenFrom(cwd), looks) ?? []
 }
 
 /** Withdraws the answers for a checkout's project hooks, or for the user's own. The home program's no longer count there. */

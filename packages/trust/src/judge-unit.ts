@@ -1,24 +1,11 @@
 import { statSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
-import { type Dialect, digestOf, isInside, type Layer, pathText, type Place } from '@dsh-hookbridge/hook-protocol'
+import { digestOf, isInside, type Layer, pathText, type Place } from '@dsh-hookbridge/hook-protocol'
 import { layersDigest, revivedLayers, storedLayers, storedPath } from './content.ts'
-import type { Answer, Ledger } from './ledger.ts'
+import type { Court } from './court.ts'
+import type { Answer } from './ledger.ts'
 import { compare, hooksOf, lacking, type Review } from './review.ts'
 import { isPin, PROJECT, type Unit } from './units.ts'
-import type { WorkspaceCode } from './workspace-code.ts'
-
-export interface Court {
-  readonly dialect: Dialect
-  readonly place: Place
-  readonly hookFolders: readonly string[]
-  readonly ledger: Ledger
-  readonly code: WorkspaceCode
-  readonly readOnly?: boolean
-  /** Answers that could not be stored, and hold for this process only. */
-  readonly unstored: readonly Answer[]
-  trustedAtHome(): Promise<boolean>
-  keep(answer: Answer): Promise<void>
-}
 
 export interface Judgement {
   readonly unit: Unit

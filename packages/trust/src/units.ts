@@ -1,5 +1,6 @@
 import { type Hook, isInside, type Layer, type Place } from '@dsh-hookbridge/hook-protocol'
 import { storedPath } from './content.ts'
+import type { Court } from './court.ts'
 import { hooksOf } from './review.ts'
 import type { WorkspaceCode } from './workspace-code.ts'
 
@@ -55,4 +56,22 @@ export function scriptUnits(hooks: readonly Hook[], place: Place, code: Workspac
   return hooks
     .filter((hook) => code.reachOf(hook).scripts.some((script) => isPinnable(script, place, code)))
     .map((hook) => ({ name: `pin:scripts:${hook.id}`, layers: [], hooks: [hook] }))
+}
+
+const OWN_CONFIG = 'pin:own-config'
+
+/**
+ * The user's own files that the model can write: their config folder is in the workspace, or a file is a link into it, as with
+ * a dotfiles repository. Once pinned it stays a unit, so that deleting such a file is a change too.
+ */
+export function ownConfigUnits(
+  layers: readonly Layer[],
+  userDir: string,
+  { place, code, ledger, dialect }: Court,
+): Unit[] {
+  if (!canPin(place)) return []
+  const exposed = layers.filter(({ origin }) => origin.scope === 'user' && isPinnable(origin.file, place, code))
+  const applies =
+    exposed.length > 0 || isPinnable(userDir, place, code) || ledger.answers(dialect.name, OWN_CONFIG).length > 0
+  return applies ? [unitOf(OWN_CONFIG, exposed)] : []
 }

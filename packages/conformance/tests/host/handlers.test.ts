@@ -1,4 +1,4 @@
-import { globSync } from 'node:fs'
+import { globSync, utimesSync } from 'node:fs'
 import { describe, expect } from 'vitest'
 import {
   bash,
@@ -115,6 +115,16 @@ describe('transcripts', () => {
     ])
     const lines = jsonLines(late)
     expect(lines.map(({ parentUuid }) => parentUuid)).toEqual([null, ...lines.slice(0, -1).map(({ uuid }) => uuid)])
+  })
+
+  test('old ones are removed at start', async ({ openDsh }) => {
+    const [old, recent] = ['old', 'recent'].map(
+      (name) => `home/.dsh/hookbridge/sessions/${name}/claude-code/${name}.jsonl`,
+    ) as [string, string]
+    const dsh = await openDsh({ files: { [old]: '{}', [recent]: '{}' } })
+    utimesSync(dsh.path(old), 0, 0)
+    await dsh.run()
+    expect([dsh.exists(old), dsh.exists(recent)]).toEqual([false, true])
   })
 
   test('nothing is written when no hook is configured', async ({ openDsh }) => {

@@ -19,7 +19,8 @@ import type {
   StepDecision,
   StreamOptions,
 } from '../dsh.ts'
-import { onIdle, startIfDue } from '../lifecycle.ts'
+import { onIdle } from '../waiting.ts'
+import { startIfDue } from '../start-hooks.ts'
 import { hookRequests } from '../services/model.ts'
 import { onApproval } from './approval.ts'
 import { afterRequestError, aroundRequest, onRoute, onTurnError } from './model.ts'
@@ -43,7 +44,7 @@ export function listen(host: Host, actors: Actors): (() => unknown)[] {
     { agent }: About,
     next: Next<T>,
     ours: (actor: Actor, next: Next<T>) => Promise<T>,
-    fallback?: (why: string) => T,
+    fallback?: (why: string, hasGoneOn: boolean) => T | undefined,
   ): Promise<T> {
     const actor = actors.of(agent)
     if (!actor) return next()
@@ -52,9 +53,7 @@ export function listen(host: Host, actors: Actors): (() => unknown)[] {
     return ours(actor, nextOnce).catch(async (error: unknown) => {
       await behind
       actor.report('Hookbridge failed', error)
-      return fallback && !(behind && fallback === errorResult)
-        ? fallback(`Hookbridge could not check this call: ${messageOf(error)}`)
-        : nextOnce()
+      return fallback?.(`Hookbridge could not check this call: ${messageOf(error)}`, !!behind) ?? nextOnce()
     })
   }
 
@@ -118,7 +117,12 @@ export function listen(host: Host, actors: Actors): (() => unknown)[] {
     'approval/request': (request: ApprovalRequest, next: Next<ApprovalOutcome>) =>
       guarded(request, next, (actor, rest) => onApproval(actor, request, rest)),
     'tools/execute': (exec: Exec, next: Next<ExecResult>) =>
-      guarded(exec, next, (actor, rest) => aroundTool(actor, exec, rest), errorResult),
+      guarded(
+        exec,
+        next,
+        (actor, rest) => aroundTool(actor, exec, rest),
+        (why, hasRun) => (hasRun ? undefined : errorResult(why)),
+      ),
     'tools/post-execute': (exec: Exec, result: ExecResult, next: Next<PostDecision>) =>
       guarded(exec, next, (actor, rest) => afterTool(actor, exec, result, rest)),
     'tools/result': (exec: Exec, result: ExecResult) =>

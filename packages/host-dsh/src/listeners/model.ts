@@ -4,7 +4,8 @@ import { inert } from '@dsh-hookbridge/runtime'
 import type { Actor } from '../actor.ts'
 import { keepRoute } from '../compat.ts'
 import type { Chunk, Failure, Route, StreamOptions } from '../dsh.ts'
-import { haltNow, onThinking, settleBeforeRequest } from '../lifecycle.ts'
+import { onThinking } from '../waiting.ts'
+import { settleBeforeRequest } from '../start-hooks.ts'
 
 const CAUSES: Record<string, FailureCause> = {
   AUTH: 'authentication',
@@ -109,7 +110,7 @@ export async function afterRequestError<Action extends { kind: string } | undefi
     for (const message of actor.pending.take())
       actor.agent.session.append('user/message', message, { surfaceOp: 'append' })
   }
-  if (actor.turn.halt !== undefined) haltNow(actor, actor.turn.halt)
+  if (actor.turn.halt !== undefined) actor.halt(actor.turn.halt)
   return action
 }
 
@@ -122,7 +123,7 @@ export async function onRoute(actor: Actor, signal: AbortSignal, next: () => Pro
   if (actor.turn.refusedModel === route.model || !(await allowsSwitch(actor, change, signal))) {
     actor.turn.refusedModel = route.model
     const kept = keepRoute(actor.agent, old)
-    if (!kept) haltNow(actor, `A hook blocked the change of model to ${route.model}.`)
+    if (!kept) actor.halt(`A hook blocked the change of model to ${route.model}.`)
     return kept ?? route
   }
   await actor.announce({ kind: 'model-switch-after', ...change }, signal)

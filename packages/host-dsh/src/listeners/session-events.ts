@@ -2,7 +2,7 @@ import { asObject, asText } from '@dsh-hookbridge/hook-protocol'
 import type { Actor } from '../actor.ts'
 import { toolResultIn } from '../compat.ts'
 import type { Block, Message, SessionEvent } from '../dsh.ts'
-import { afterCompaction } from '../lifecycle.ts'
+import { afterCompaction } from '../start-hooks.ts'
 import { textOf } from '../messages.ts'
 import { TurnState } from '../turn-state.ts'
 

@@ -6,10 +6,11 @@ import { dshHomeOf } from '@dsh-hookbridge/runtime'
 import type { Actor } from '../actor.ts'
 import { send } from '../compat.ts'
 import type { Message, StepDecision } from '../dsh.ts'
-import { haltNow, settleBeforeRequest, startIfDue } from '../lifecycle.ts'
+import { settleBeforeRequest, startIfDue } from '../start-hooks.ts'
 import { hookMessage, isTyped, textOf } from '../messages.ts'
 import { findSkill } from './skills.ts'
 import { announceBatch } from './tool-after.ts'
+import { stageOf } from '../stage.ts'
 
 export interface Step {
   readonly messages: readonly Message[]
@@ -94,7 +95,7 @@ async function openTurn(actor: Actor, signal: AbortSignal): Promise<void> {
   conversation.user.open()
   await conversation.loading
   if (actor.main === actor) {
-    await conversation.hooks.refresh(actor.stage(signal))
+    await conversation.hooks.refresh(stageOf(actor, signal))
     await conversation.trust.ask(signal)
     await conversation.files.update(actor.facts.cwd)
   }
@@ -108,7 +109,7 @@ function reject(actor: Actor, claimed: readonly Message[], prompts: Prompts, ste
   const { agent, turn } = actor
   for (const message of claimed)
     if (!prompts.withheld.has(message)) send(agent, 'inject', { ...message, id: randomUUID() })
-  if (turn.halt !== undefined) haltNow(actor, turn.halt)
+  if (turn.halt !== undefined) actor.halt(turn.halt)
   if (step === 1) void actor.track(agent.whenIdle().then(() => resendQueued(actor)))
   return { kind: 'reject' }
 }

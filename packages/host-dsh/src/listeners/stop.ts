@@ -2,7 +2,6 @@ import { merge, type Verdict } from '@dsh-hookbridge/hook-protocol'
 import { hookName } from '@dsh-hookbridge/runtime'
 import type { Actor } from '../actor.ts'
 import { send } from '../compat.ts'
-import { haltNow } from '../lifecycle.ts'
 import { hookMessage } from '../messages.ts'
 import { isSubagent } from '../tracker.ts'
 import { announceBatch } from './tool-after.ts'
@@ -12,7 +11,7 @@ export async function beforeStop(actor: Actor, signal: AbortSignal): Promise<voi
   const { agent, turn, pending } = actor
   actor.runLog.flush()
   await announceBatch(actor, signal)
-  if (turn.halt !== undefined) return haltNow(actor, turn.halt)
+  if (turn.halt !== undefined) return actor.halt(turn.halt)
   if (pending.extendsTurn) {
     for (const message of pending.take()) send(agent, 'steer', message)
     return

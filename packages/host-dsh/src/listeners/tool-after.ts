@@ -1,7 +1,6 @@
 import { asObject, asText, NO_VERDICT } from '@dsh-hookbridge/hook-protocol'
 import type { Actor } from '../actor.ts'
 import type { Exec, ExecResult, PostDecision } from '../dsh.ts'
-import { haltNow } from '../lifecycle.ts'
 import { textBlocks, textOf } from '../messages.ts'
 import type { CallState } from '../tools/call-state.ts'
 import { toReplacement, toToolResult } from '../tools/results.ts'
@@ -95,7 +94,7 @@ export function onToolResult(actor: Actor, exec: Exec, result: ExecResult): void
   const state = actor.calls.get(exec.callId)
   if (exec.parent) {
     actor.calls.delete(exec.callId)
-    if (actor.turn.halt !== undefined) haltNow(actor, actor.turn.halt)
+    if (actor.turn.halt !== undefined) actor.halt(actor.turn.halt)
   } else if (state && actor.hooks.hears('tool-batch'))
     actor.turn.batch.push({ call: state.call, text: textOf(result.content) })
 }

@@ -2,7 +2,6 @@ import { asText, mergeVerdicts, messageOf, type ToolCall, type Verdict } from '@
 import { briefHookName, callText, hookName } from '@dsh-hookbridge/runtime'
 import type { Actor } from '../actor.ts'
 import type { Exec, PreDecision } from '../dsh.ts'
-import { haltNow } from '../lifecycle.ts'
 import { type CallState, newCallState } from '../tools/call-state.ts'
 import { toArguments, toToolCall } from '../tools/calls.ts'
 import { judgeFollowers, takeEarlyVerdict } from '../tools/early-verdicts.ts'
@@ -63,7 +62,7 @@ export function enforce(actor: Actor, exec: Exec, state: CallState, verdict: Ver
   if (verdict.halt !== undefined) {
     actor.turn.halt ??= verdict.halt
     // A program that makes calls would otherwise run on.
-    if (exec.parent) haltNow(actor, verdict.halt)
+    if (exec.parent) actor.halt(verdict.halt)
   }
   if (verdict.decision === 'deny') return deny(verdict.feedback ?? verdict.reason ?? 'A hook blocked this call.')
   if (verdict.halt !== undefined) return haltDenial(verdict.halt)
