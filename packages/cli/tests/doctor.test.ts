@@ -53,7 +53,11 @@ const FAULTS: [title: string, files: Files, said: RegExp][] = [
   ['a repeated key', { [SETTINGS]: `{"hooks": {\n"Stop": ${STOP},\n"Stop": []}}` }, /json:2: error.*again on line 3/],
   ['hooks switched off', { [SETTINGS]: { ...hooks('Stop', 'true'), disableAllHooks: true } }, /off: disableAllHooks/],
   ['an event with no carrier', settings('WorktreeCreate', 'true'), /warning: WorktreeCreate never fires/],
-  ['a profile with no bridge', { ...HEALTHY, ...profile('web', []) }, /error.*\n.*--profile web add dsh-hookbridge/],
+  [
+    'a profile with no bridge',
+    { ...HEALTHY, ...profile('web', []) },
+    /error.*\n.*--profile web add TARBALL.*dsh-hookbridge/,
+  ],
   ['another bridge', { ...HEALTHY, ...profile('web', ['dsh-hookbridge', 'dsh-cc-hooks']) }, /remove dsh-cc-hooks/],
   [
     'an official bridge, put in by a patch',

@@ -131,8 +131,11 @@ function inPlaceOf(firing: Firing, reason: string, set: HookSet): HookRun['outco
 }
 
 function heldRun(firing: Firing, changed: readonly string[], set: HookSet, notifier: Notifier): HookRun {
-  const problem = `did not run, because ${changed.join(', ')} changed since it was trusted. ${notifier.howToTrust(set)}`
-  const outcome = { ...inPlaceOf(firing, `This hook ${problem}`, set), problem }
+  const cause = `did not run, because ${changed.join(', ')} changed since it was trusted.`
+  const problem = `${cause} ${notifier.howToTrust(set)}`
+  // The model is not shown how trust is given: outside a sandbox it could give it.
+  const { feedback, context } = inPlaceOf(firing, `This hook ${cause} Only the user can put that right.`, set)
+  const outcome = { ...inPlaceOf(firing, `This hook ${problem}`, set), feedback, context, problem }
   return { hook: firing.hook, payload: {}, result: { status: 'failed', problem }, outcome, durationMs: 0 }
 }
 

@@ -22,6 +22,7 @@ export function scriptsOf({ handler, env }: ReturnType<Launcher>, { cwd, checkou
 /** The code in the workspace that hooks run, which the model can write to. */
 export class WorkspaceCode {
   readonly #place: Place
+  readonly #roots: readonly string[]
   readonly #hookFolders: readonly string[]
   readonly #launcher: Launcher
   readonly #digests = new FileDigests()
@@ -30,6 +31,7 @@ export class WorkspaceCode {
 
   constructor(place: Place, hookFolders: readonly string[], launcher: Launcher) {
     this.#place = place
+    this.#roots = [...new Set([place.checkout, place.projectDir, place.cwd])]
     this.#hookFolders = hookFolders
     this.#launcher = launcher
   }
@@ -48,8 +50,7 @@ export class WorkspaceCode {
 
   /** `path` as it lies in the workspace, by name or through a link. */
   inWorkspace(path: string): string | undefined {
-    const { checkout, projectDir, cwd } = this.#place
-    const holds = (candidate: string) => [checkout, projectDir, cwd].some((root) => isInside(root, candidate))
+    const holds = (candidate: string) => this.#roots.some((root) => isInside(root, candidate))
     return holds(path) ? path : [realPath(path)].find(holds)
   }
 

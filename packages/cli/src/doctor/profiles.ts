@@ -20,7 +20,9 @@ export function profileFindings(profiles: readonly Profile[], inUse: readonly Di
     const missing = (isNowhere && lacking.length === inUse.length ? error : warning)(
       'bridge-missing',
       `the profile ${name} runs no ${lacking.map(({ title }) => title).join(' or ')} hooks: the bridge is ${isOff ? 'switched off' : 'not in it'}`,
-      isOff ? 'Switch it on again in cordis.patch.yml.' : `${plugin} add ${wanted}`,
+      isOff
+        ? 'Switch it on again in cordis.patch.yml.'
+        : `${plugin} add TARBALL, with the tarball of ${wanted} that Hookbridge's scripts/pack writes`,
     )
     return [
       ...faults.map((fault) => ({

@@ -4,7 +4,7 @@ import { BOTH_BRIDGES } from '../suites.ts'
 import type { Workspace } from '../workspace.ts'
 import type { Probe } from './probe-plugin.ts'
 
-const LIMIT_MS = 5 * 60_000
+const LIMIT_MS = 3 * 60_000
 
 /** What `probe-plugin.ts` measures in a real DSH. */
 export async function probeDsh<Figures>(

@@ -59,7 +59,8 @@ async function addedMs(runner: Runner, workload: Workload, { thinkMs, callsPerRe
   const model = pairs.flatMap((pair) => [reply('twin', pair), reply('echo', pair)])
   const workspace = await openWorkspace({
     files: { ...SCRIPTS, [runner.hooksFile]: { hooks } },
-    env: { PATH: pathFor(workload) },
+    // The DSH driver's compile cache would speed up Node hooks there alone.
+    env: { PATH: pathFor(workload), NODE_DISABLE_COMPILE_CACHE: '1' },
     mcp: true,
     model,
   })

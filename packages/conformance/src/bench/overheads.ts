@@ -56,7 +56,7 @@ async function within<T>(files: Files, work: (workspace: Workspace) => Promise<T
 const inDsh = (
   files: Files,
   probe: Partial<Probe>,
-  figure: 'loadMs' | 'firstMs' | 'callMs',
+  figure: 'loadMs' | 'firstMs' | 'secondMs' | 'callMs',
   env?: Record<string, string>,
 ) =>
   within(files, async (workspace) => {
@@ -71,11 +71,16 @@ export async function overheads(): Promise<void> {
   const uncached = { NODE_DISABLE_COMPILE_CACHE: '1' }
   row('loading both bridges', await inDsh({}, {}, 'loadMs', uncached), 'ms')
   row('loading the all-in-one', await inDsh({}, { bridges: [join(ROOT, 'lib/index.js')] }, 'loadMs', uncached), 'ms')
-  row(
-    "discovery with 50 plugins, in a process's first session",
-    await inDsh(FIFTY_PLUGINS, { call: { name: 'write', times: 1 } }, 'firstMs', uncached),
-    'ms',
-  )
+  for (const [session, figure] of [
+    ['first', 'firstMs'],
+    ['second', 'secondMs'],
+  ] as const) {
+    row(
+      `discovery with 50 plugins, in a process's ${session} session`,
+      await inDsh(FIFTY_PLUGINS, { call: { name: 'write', times: 1 } }, figure, uncached),
+      'ms',
+    )
+  }
   row(
     'a call that none of 1,000 handlers matches',
     1000 * (await inDsh(THOUSAND, { call: { name: 'write', times: 20_000 } }, 'callMs')),

@@ -48,13 +48,12 @@ function create(ctx: Context, cwd = process.cwd(), sessionId = `session-${random
 
 /** Calls the gate's own four listeners, so that the figure holds nothing of DSH's pipeline or of a tool. */
 async function timeCalls(ctx: Context, { name, bytes = 10, events = 0, times }: NonNullable<Probe['call']>) {
-  const seed = Array.from({ length: events }, (_, seq) => ({
-    type: 'user/message',
-    seq,
-    time: 1,
-    data: message(`event ${seq}`),
-    surfaceOp: 'append',
-  }))
+  // One event in a hundred is a message: most of a real log is streamed chunks and bookkeeping.
+  const seed = Array.from({ length: events }, (_, seq) =>
+    seq % 100
+      ? { type: 'plan/mode', seq, time: 1, data: { active: false } }
+      : { type: 'user/message', seq, time: 1, data: message(`event ${seq}`), surfaceOp: 'append' },
+  )
   const { agent } = await create(ctx, undefined, undefined, events > 0 ? seed : undefined)
   const { session } = agent
   // As in a real turn: runs are logged, and DSH's token meter follows the log.
@@ -72,7 +71,12 @@ async function timeCalls(ctx: Context, { name, bytes = 10, events = 0, times }: 
     done?.(exec, result)
   }
   const grow = () => events > 0 && session.append('user/message', message('one more'), { surfaceOp: 'append' })
-  return { firstMs: await timed(1, call), callMs: await timed(times, call, grow) }
+  const firstMs = await timed(1, call)
+  const { agent: second } = await create(ctx)
+  const secondMs = await timed(1, async () =>
+    before?.({ callId: 'call', name, arguments: args, agent: second, signal }, async () => ({ kind: 'allow' })),
+  )
+  return { firstMs, secondMs, callMs: await timed(times, call, grow) }
 }
 
 async function soak(ctx: Context, { folders, sessions, prompts }: NonNullable<Probe['soak']>) {

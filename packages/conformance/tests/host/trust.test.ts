@@ -61,6 +61,7 @@ describe('trust, with nothing configured', () => {
     const trace = await dsh.run(DEFAULTS)
     expect(dsh.read('project/.claude/hooks/guard.log')).toBe('ran\nran\n')
     expect([dsh.exists('project/forbidden'), dsh.exists('out/planted')]).toEqual([false, false])
+    expect(mainRequests(trace).at(-1)).toMatch(/^(?![^]*hookbridge trust)[^]*changed since it was trusted/)
     expect(trace.stderr).toMatch(/guard\.sh changed since it was trusted.*hookbridge trust/)
   })
 
