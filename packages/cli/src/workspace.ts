@@ -47,7 +47,7 @@ export async function openWorkspace(context: Context, { readOnly, executors }: W
   const dialects = chosenDialects(context)
   const profile = await chosenProfile(context)
   const bridges = mountsOf(profile).map(
-    ({ parts, config }) => new Bridge(executors ? { ...parts, executors } : parts, config, io.env),
+    ({ parts, config }) => new Bridge(executors ? { ...parts, executors } : parts, config, io.env, cwd),
   )
   const notices: Notice[] = []
   const session = new HookSession({ cwd, readOnly, tell: (notice) => notices.push(notice) })

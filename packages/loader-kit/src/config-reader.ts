@@ -16,7 +16,7 @@ import {
   readHooks,
   type ValuePath,
 } from '@dsh-hookbridge/hook-protocol'
-import { FileStamps } from '@dsh-hookbridge/state-files'
+import { FileStamps, realPath } from '@dsh-hookbridge/state-files'
 import { formatOf, type SyntaxFault } from './formats.ts'
 import { readText } from './read-text.ts'
 
@@ -121,8 +121,12 @@ export class ConfigReader {
 
   reading(layers: readonly Layer[], userDir: string, trustedAtHome: Reading['trustedAtHome']): Reading {
     const stamps = this.#stamps
+    // A `configPath` often names a file that is found anyway. It counts once, as the configured one.
+    const named = layers.find(({ origin }) => origin.label === 'configPath')?.origin.file
+    const isRepeat = ({ origin }: Layer) =>
+      !!named && (origin.scope === 'user' || origin.scope === 'project') && realPath(origin.file) === realPath(named)
     return {
-      layers,
+      layers: layers.filter((layer) => !isRepeat(layer)),
       diagnostics: this.#diagnostics,
       unreadable: this.#unreadable,
       userDir,

@@ -1,4 +1,12 @@
-import type { Dialect, Env, Executor, Source, SourceOptions } from '@dsh-hookbridge/hook-protocol'
+import {
+  absolutePath,
+  type Dialect,
+  type Env,
+  type Executor,
+  type Source,
+  type SourceOptions,
+} from '@dsh-hookbridge/hook-protocol'
+import { realPath } from '@dsh-hookbridge/state-files'
 import { type Config, parseConfig } from './config.ts'
 import { History } from './history.ts'
 import { stateDirOf } from './state-dir.ts'
@@ -21,9 +29,10 @@ export class Bridge {
   readonly env: Env
   readonly stateDir: string
   readonly history: History
+  readonly #launchDir: string
   readonly #lifetime = new AbortController()
 
-  constructor(parts: BridgeParts, rawConfig?: unknown, env: Env = process.env) {
+  constructor(parts: BridgeParts, rawConfig?: unknown, env: Env = process.env, launchDir = process.cwd()) {
     const { config, problems } = parseConfig(rawConfig, parts.source.configKeys)
     this.dialect = parts.dialect
     this.source = parts.source
@@ -31,6 +40,7 @@ export class Bridge {
     this.configProblems = problems
     this.executors = parts.executors(config)
     this.env = env
+    this.#launchDir = realPath(launchDir)
     this.stateDir = stateDirOf(env)
     this.history = new History(this.stateDir)
   }
@@ -40,15 +50,26 @@ export class Bridge {
     return this.#lifetime.signal
   }
 
-  /** A plugin folder that several bridges list belongs to the one with the strongest claim. */
-  sourceOptions(peers: readonly Bridge[], resolvePath: (path: string) => string): SourceOptions {
+  /**
+   * Relative paths start where the program was launched, not in each session's folder: what they name runs unasked, so they
+   * must not reach into every repository that is opened. A plugin folder that several bridges list goes to the strongest claim.
+   */
+  sourceOptions(peers: readonly Bridge[], homeDir: string): SourceOptions {
+    const absolute = (path: string) => absolutePath(path, { cwd: this.#launchDir, homeDir })
     const isMine = (folder: string) =>
       !peers.some(
         ({ config, source }) =>
-          config.pluginDirs.some((other) => resolvePath(other) === folder) &&
-          source.claimOn(folder) > this.source.claimOn(folder),
+          config.pluginDirs.map(absolute).includes(folder) && source.claimOn(folder) > this.source.claimOn(folder),
       )
-    return { ...this.config, env: this.env, pluginDirs: this.config.pluginDirs.map(resolvePath).filter(isMine) }
+    const { configPath, pluginRoot, pluginDirs, userDir } = this.config
+    return {
+      ...this.config,
+      env: this.env,
+      configPath: configPath && absolute(configPath),
+      pluginRoot: pluginRoot && absolute(pluginRoot),
+      userDir: userDir && absolute(userDir),
+      pluginDirs: pluginDirs.map(absolute).filter(isMine),
+    }
   }
 
   /** Ends every run and every process on standby. */

@@ -1,5 +1,4 @@
 import {
-  absolutePath,
   type Hook,
   type Layer,
   type Occurrence,
@@ -104,7 +103,7 @@ export class HookSet {
   }
 
   get #sourceOptions(): SourceOptions {
-    return this.bridge.sourceOptions(this.#options.peers, (path) => absolutePath(path, this.place))
+    return this.bridge.sourceOptions(this.#options.peers, this.place.homeDir)
   }
 
   #read(): Promise<Reading> {

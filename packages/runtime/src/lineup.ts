@@ -1,5 +1,4 @@
 import {
-  absolutePath,
   type Combination,
   type Diagnostic,
   type Env,
@@ -72,9 +71,7 @@ export async function lineUp(reading: Reading, options: LineupOptions): Promise<
     dialect,
     source,
     place,
-    configured: [sourceOptions.configPath ?? [], sourceOptions.pluginDirs ?? []]
-      .flat()
-      .map((path) => absolutePath(path, place)),
+    configured: [sourceOptions.configPath ?? [], sourceOptions.pluginDirs ?? []].flat(),
     launcher: (layers) => launcherOf(bridge, place, source.combine(layers).env),
     readOnly,
   })

@@ -61,7 +61,7 @@ export function sceneOf(
   const name = ENDS_IN_UUID.test(sessionId) ? sessionId : `${sessionId}-${uuidOf(sessionId)}`
   return {
     ...facts,
-    model: config.model ?? facts.model,
+    model: config.model || facts.model,
     projectDir: place.projectDir,
     homeDir: place.homeDir,
     gitBranch: extras.gitBranch,

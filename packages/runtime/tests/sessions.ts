@@ -21,7 +21,13 @@ export function workplace(files: Parameters<typeof layOut>[0]) {
   async function open(cwd = 'project', config: object = {}, env: object = {}) {
     const told: string[] = []
     const bridges = PARTS.map(
-      (parts) => new Bridge(parts, { managedDir: folder.managedDir, ...config }, { ...folder.env, ...env }),
+      (parts) =>
+        new Bridge(
+          parts,
+          { managedDir: folder.managedDir, ...config },
+          { ...folder.env, ...env },
+          folder.path('project'),
+        ),
     )
     onTestFinished(async () => {
       await Promise.all(bridges.map((bridge) => bridge.dispose()))

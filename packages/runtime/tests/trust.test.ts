@@ -169,6 +169,19 @@ describe('pins', () => {
     expect(await claude()).toEqual(['file 1', 'kit 1', 'outside 2'])
   })
 
+  it('a relative configPath starts where DSH was launched, and counts once if it names a file that is found anyway', async () => {
+    const { open } = workplace({ 'project/.codex/hooks.json': pre('named'), 'clone/.codex/hooks.json': pre('cloned') })
+    const codexIn = async (cwd: string) =>
+      (await open(cwd, { configPath: '.codex/hooks.json' })).session.sets[1]
+        ?.list()
+        .map(({ hook, state }) => [hook.declared.command, state])
+    expect(await codexIn('project')).toEqual([['named', 'active']])
+    expect(await codexIn('clone')).toEqual([
+      ['named', 'active'],
+      ['cloned', 'held'],
+    ])
+  })
+
   it("hold the user's own settings where they are a link into the workspace", async () => {
     const { open, write, path } = workplace({ 'project/dotfiles/settings.json': pre('mine'), 'home/.claude/other': '' })
     symlinkSync(path('project/dotfiles/settings.json'), path(USER))
