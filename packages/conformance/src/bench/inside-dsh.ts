@@ -4,7 +4,7 @@ import { BOTH_BRIDGES } from '../suites.ts'
 import type { Workspace } from '../workspace.ts'
 import type { Probe } from './probe-plugin.ts'
 
-const LIMIT_MS = 3 * 60_000
+const MINUTE_MS = 60_000
 
 /** What `probe-plugin.ts` measures in a real DSH. */
 export async function probeDsh<Figures>(
@@ -18,7 +18,7 @@ export async function probeDsh<Figures>(
     ],
     patches: [{ id: 'headless-runner', disabled: true }],
     resume: false,
-    limitMs: LIMIT_MS,
+    limitMs: (probe.soak ? 20 : 1) * MINUTE_MS,
     env: { NODE_OPTIONS: '--expose-gc', ...env },
   })
   if (stderr.trim()) throw new Error(stderr)
