@@ -5,7 +5,8 @@ import { textBlocks, textOf } from '../messages.ts'
 import type { CallState } from '../tools/call-state.ts'
 import { toReplacement, toToolResult } from '../tools/results.ts'
 import { findSkill } from './skills.ts'
-import { enforce, stateFor } from './tool-before.ts'
+import { enforce } from './enforce.ts'
+import { stateFor } from './tool-before.ts'
 
 export const errorResult = (message: string): ExecResult => ({
   isError: true,
