@@ -1,8 +1,15 @@
 import { isAbsolute, parse, relative, sep } from 'node:path'
-import { asText, type Firing, isInside, type Scene, type ToolCall, type ToolKind } from '@dsh-hookbridge/hook-protocol'
+import {
+  asText,
+  type Firing,
+  isInside,
+  matchesWildcard,
+  type Scene,
+  type ToolCall,
+  type ToolKind,
+} from '@dsh-hookbridge/hook-protocol'
 import { type Construct, readShell, type ShellWord, wrappedCommand } from '@dsh-hookbridge/shell-words'
 import { toolSubject } from './tools.ts'
-import { matchesWildcard } from './wildcard.ts'
 
 type PatternTest = (pattern: string, call: ToolCall, scene: Scene) => boolean | Promise<boolean>
 
