@@ -8,7 +8,13 @@ import {
   type ToolCall,
   type ToolKind,
 } from '@dsh-hookbridge/hook-protocol'
-import { type Construct, readShell, type ShellWord, wrappedCommand } from '@dsh-hookbridge/shell-words'
+import {
+  type Construct,
+  readShell,
+  type ShellReading,
+  type ShellWord,
+  wrappedCommand,
+} from '@dsh-hookbridge/shell-words'
 import { toolSubject } from './tools.ts'
 
 type PatternTest = (pattern: string, call: ToolCall, scene: Scene) => boolean | Promise<boolean>
@@ -22,11 +28,16 @@ const LONGEST_COMMAND = 100_000
 /** These leave the program known, so they put in doubt only a rule that names more than that. Any other hides all. */
 const ONLY_HIDE_ARGUMENTS: readonly Construct[] = ['bare-variable', 'substituted-word']
 
-function matchesCommand(written: string, { args }: ToolCall): boolean {
+/** A call may be tried on any number of rules, and is parsed once. */
+const readings = new WeakMap<ToolCall, ShellReading>()
+
+function matchesCommand(written: string, call: ToolCall): boolean {
   const pattern = written.replace(/:\*$/, ' *')
-  const source = asText(args.command)
+  const source = asText(call.args.command)
   if (source.length > LONGEST_COMMAND) return true
-  const { commands, valid, constructs } = readShell(source)
+  const reading = readings.get(call) ?? readShell(source)
+  readings.set(call, reading)
+  const { commands, valid, constructs } = reading
   const namesArguments = /\s[^\s*]/.test(pattern.trim())
   if (!valid || [...constructs].some((construct) => namesArguments || !ONLY_HIDE_ARGUMENTS.includes(construct)))
     return true
