@@ -16,9 +16,11 @@ import * as outputs from './validators.ts'
 /** What a block does: refuse a call, drop the prompt, replace a result, send the model back, or end the turn. */
 export type BlockEffect = 'refuse-call' | 'refuse-approval' | 'drop' | 'replace-result' | 'continue' | 'end-turn'
 
+type SharedField = 'turn' | 'model' | 'permissions' | 'agent'
+
 export interface CodexEvent<Kind extends OccurrenceKind = OccurrenceKind> extends EventSpec<Kind> {
-  /** The shared fields it has: **t**urn, **m**odel, **p**ermission mode, **a**gent. */
-  readonly shares: string
+  /** Which of the optional shared fields the payload has. */
+  readonly shares: readonly SharedField[]
   /** Absent: its output is not read. */
   readonly output?: typeof outputs.isPlainOutput
   readonly restrictions?: readonly Restriction[]
@@ -35,7 +37,15 @@ export interface CodexEvent<Kind extends OccurrenceKind = OccurrenceKind> extend
 export const DEFAULT_CONTEXT_TOKENS = 2500
 const DEFAULT_AGENT_TYPE = 'default'
 
-function event<Kind extends OccurrenceKind>(on: Kind, shares: string, rules: Partial<CodexEvent<Kind>>): CodexEvent {
+const ALL_SHARED = ['turn', 'model', 'permissions', 'agent'] as const
+const NO_PERMISSIONS = ['turn', 'model', 'agent'] as const
+const NO_AGENT = ['turn', 'model', 'permissions'] as const
+
+function event<Kind extends OccurrenceKind>(
+  on: Kind,
+  shares: readonly SharedField[],
+  rules: Partial<CodexEvent<Kind>>,
+): CodexEvent {
   const defaults = {
     handlerTypes: ['command', 'mcp_tool'],
     timeoutMs: 600_000,
@@ -110,7 +120,7 @@ export function tokenCounts({
 }
 
 export const EVENTS: Readonly<Record<string, CodexEvent>> = {
-  SessionStart: event('session-start', 'mp', {
+  SessionStart: event('session-start', ['model', 'permissions'], {
     ...MAIN_ONLY,
     ...STARTING,
     subject: ({ source }) => named(source),
@@ -118,7 +128,7 @@ export const EVENTS: Readonly<Record<string, CodexEvent>> = {
     fields: ({ source }) => ({ source }),
     stop: 'end-turn',
   }),
-  UserPromptSubmit: event('prompt', 'tmpa', {
+  UserPromptSubmit: event('prompt', ALL_SHARED, {
     ...STARTING,
     fields: ({ prompt }) => ({ prompt }),
     output: outputs.isPromptOutput,
@@ -126,8 +136,8 @@ export const EVENTS: Readonly<Record<string, CodexEvent>> = {
     block: 'drop',
     stop: 'end-turn',
   }),
-  PreModelRequest: event('model-request-before', 'tma', { fields: requestFields }),
-  PostModelRequest: event('model-request-after', 'tma', {
+  PreModelRequest: event('model-request-before', NO_PERMISSIONS, { fields: requestFields }),
+  PostModelRequest: event('model-request-after', NO_PERMISSIONS, {
     fields: (occurrence, scene) => ({
       ...requestFields(occurrence, scene),
       status: occurrence.status,
@@ -136,7 +146,7 @@ export const EVENTS: Readonly<Record<string, CodexEvent>> = {
       response_id: occurrence.status === 'completed' ? occurrence.id : null,
     }),
   }),
-  PreToolUse: event('tool-before', 'tmpa', {
+  PreToolUse: event('tool-before', ALL_SHARED, {
     ...BY_TOOL,
     fields: toolFields,
     output: outputs.isPreToolOutput,
@@ -144,7 +154,7 @@ export const EVENTS: Readonly<Record<string, CodexEvent>> = {
     block: 'refuse-call',
     takesContext: true,
   }),
-  PermissionRequest: event('permission-request', 'tmpa', {
+  PermissionRequest: event('permission-request', ALL_SHARED, {
     ...BY_TOOL,
     fields({ call }, scene) {
       const { tool_name, tool_input } = toolFields({ call }, scene)
@@ -157,7 +167,7 @@ export const EVENTS: Readonly<Record<string, CodexEvent>> = {
     restrictions: ON_PERMISSION,
     block: 'refuse-approval',
   }),
-  PostToolUse: event('tool-after', 'tmpa', {
+  PostToolUse: event('tool-after', ALL_SHARED, {
     ...BY_TOOL,
     when: ({ result }) => !result.isError && result.facts.jobId === undefined,
     fields: ({ call, result, durationMs }, scene) => ({
@@ -170,10 +180,10 @@ export const EVENTS: Readonly<Record<string, CodexEvent>> = {
     stop: 'replace-result',
     takesContext: true,
   }),
-  PreCompact: event('compact-before', 'tma', COMPACTING),
-  PostCompact: event('compact-after', 'tma', COMPACTING),
-  SubagentStart: event('subagent-start', 'tmpa', { ...BY_AGENT, ...STARTING, failure: 'end-turn' }),
-  SubagentStop: event('subagent-stop', 'tmpa', {
+  PreCompact: event('compact-before', NO_PERMISSIONS, COMPACTING),
+  PostCompact: event('compact-after', NO_PERMISSIONS, COMPACTING),
+  SubagentStart: event('subagent-start', ALL_SHARED, { ...BY_AGENT, ...STARTING, failure: 'end-turn' }),
+  SubagentStop: event('subagent-stop', ALL_SHARED, {
     ...BY_AGENT,
     ...STOPPING,
     fields: (occurrence, scene) => ({
@@ -182,9 +192,9 @@ export const EVENTS: Readonly<Record<string, CodexEvent>> = {
       agent_transcript_path: scene.subagentTranscriptPath,
     }),
   }),
-  Stop: event('stop', 'tmp', { ...STOPPING, fields: stopFields }),
-  Interrupt: event('interrupt', 'tmp', { ...MAIN_ONLY, ...BRIEF, output: outputs.isInterruptOutput }),
-  SessionEnd: event('session-end', '', {
+  Stop: event('stop', NO_AGENT, { ...STOPPING, fields: stopFields }),
+  Interrupt: event('interrupt', NO_AGENT, { ...MAIN_ONLY, ...BRIEF, output: outputs.isInterruptOutput }),
+  SessionEnd: event('session-end', [], {
     ...BRIEF,
     subject: () => named('other'),
     subjects: ['other'],
@@ -196,16 +206,16 @@ export const EVENTS: Readonly<Record<string, CodexEvent>> = {
 
 export function payload(name: string, occurrence: Occurrence, scene: Scene): JsonObject {
   const spec = EVENTS[name]
-  const has = (field: 't' | 'm' | 'p' | 'a') => spec?.shares.includes(field)
+  const has = (field: SharedField) => spec?.shares.includes(field)
   return {
     session_id: scene.sessionId,
-    ...(has('t') && { turn_id: scene.turnId ?? scene.sessionId }),
-    ...(has('a') && scene.subagent && { agent_id: scene.subagent.id, agent_type: agentTypeOf(scene) }),
+    ...(has('turn') && { turn_id: scene.turnId ?? scene.sessionId }),
+    ...(has('agent') && scene.subagent && { agent_id: scene.subagent.id, agent_type: agentTypeOf(scene) }),
     transcript_path: scene.subagentTranscriptPath ?? scene.transcriptPath,
     cwd: scene.cwd,
     hook_event_name: name,
-    ...(has('m') && { model: scene.model }),
-    ...(has('p') && { permission_mode: scene.permissions.asks ? 'default' : 'bypassPermissions' }),
+    ...(has('model') && { model: scene.model }),
+    ...(has('permissions') && { permission_mode: scene.permissions.asks ? 'default' : 'bypassPermissions' }),
     ...spec?.fields(occurrence, scene),
   }
 }
