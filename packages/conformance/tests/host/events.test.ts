@@ -69,6 +69,21 @@ describe('events that no scenario can bring about', () => {
     expect(mainRequests(trace)[1]).toContain('may be tried again')
   })
 
+  test('a session that waits for its user fires Notification after a minute', async ({ openDsh }) => {
+    const dsh = await openDsh({
+      files: { [USER_SETTINGS]: hooks({ Notification: { matcher: 'idle_prompt', command: capture('idle') } }) },
+    })
+    await dsh.drive(
+      `const agent = await create()
+      const { setTimeout } = globalThis
+      globalThis.setTimeout = (task, ms, ...rest) => setTimeout(task, ms === 60_000 ? 1 : ms, ...rest)
+      await say(agent, 'go')
+      await waitFor('{{out}}/idle.jsonl')`,
+      { patches: [{ id: 'headless-startup', disabled: true }] },
+    )
+    expect(dsh.payloads('idle')).toMatchObject([{ notification_type: 'idle_prompt' }])
+  })
+
   test('to-do changes fire TaskCreated and TaskCompleted, and a block keeps the task open', async ({ openDsh }) => {
     const dsh = await openDsh({
       files: {
