@@ -45,8 +45,15 @@ function warmingSteps() {
   return [
     ...BUILTINS.map((name) => () => require(`node:${name}`)),
     () => script.endsWith('.cjs') || require('./warm.mjs'),
-    () => /\.[cm]?ts$/.test(script) && Module.stripTypeScriptTypes('const warm: number = 1'),
+    () => /\.[cm]?ts$/.test(script) && warmTypeStripper(),
   ]
+}
+
+function warmTypeStripper() {
+  Module.stripTypeScriptTypes('const warm: number = 1')
+  // The stripper is WebAssembly, for which V8 sets a two-second timer. One that is set while Node exits is waited for, and
+  // a warm process exits early enough for that. A Node that lacked the flag would say so on the hook's stderr.
+  if (Number.parseInt(process.versions.node) <= 24) require('node:v8').setFlagsFromString('--wasm-caching-timeout-ms=0')
 }
 
 function attempt(step) {
