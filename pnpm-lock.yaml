@@ -289,6 +289,9 @@ importers:
       '@dsh-hookbridge/shell-words':
         specifier: workspace:^
         version: link:../shell-words
+      '@dsh-hookbridge/state-files':
+        specifier: workspace:^
+        version: link:../state-files
       p-limit:
         specifier: ^7.3.3
         version: 7.3.3
@@ -324,6 +327,9 @@ importers:
       '@dsh-hookbridge/runtime':
         specifier: workspace:^
         version: link:../runtime
+      '@dsh-hookbridge/shell-words':
+        specifier: workspace:^
+        version: link:../shell-words
       '@dsh-hookbridge/state-files':
         specifier: workspace:^
         version: link:../state-files

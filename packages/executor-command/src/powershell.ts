@@ -19,6 +19,3 @@ function withEnvReferences(code: string, env: Env): string {
     return isFolderVariable(name) && env[name] !== undefined ? `\${env:${name}}` : text
   })
 }
-
-/** PowerShell also takes curly quotes for quotes. */
-export const quoteForPowerShell = (text: string): string => `'${text.replace(/['‘’‚‛]/g, '$&$&')}'`

@@ -1,5 +1,5 @@
-import { statSync } from 'node:fs'
 import { lookUp, messageOf } from '@dsh-hookbridge/hook-protocol'
+import { statOf } from '@dsh-hookbridge/state-files'
 import type { Invocation } from './invocation.ts'
 
 /** Node's own messages blame the program for a missing folder, and quote values of the environment. */
@@ -7,7 +7,7 @@ export function whyNotStarted(error: unknown, { file, args, cwd, env }: Invocati
   if ([file, ...args, cwd].some((text) => text.includes('\0'))) return 'its command or folder has a NUL character'
   const variable = Object.entries(env).find((entry) => entry.join('').includes('\0'))?.[0]
   if (variable) return `the variable ${variable} has a NUL character`
-  if (!isFolder(cwd)) return `its working folder ${cwd} does not exist`
+  if (!statOf(cwd)?.isDirectory()) return `its working folder ${cwd} does not exist`
 
   const { code = '' } = error as NodeJS.ErrnoException
   const reason = lookUp(
@@ -22,12 +22,4 @@ export function whyNotStarted(error: unknown, { file, args, cwd, env }: Invocati
     code,
   )
   return reason ? `${reason} (${code})` : messageOf(error)
-}
-
-function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory()
-  } catch {
-    return false
-  }
 }

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { dshHomeOf } from '@dsh-hookbridge/runtime'
+import { quoteWord } from '@dsh-hookbridge/shell-words'
 
 const NAME = 'hookbridge'
 
@@ -13,5 +14,5 @@ export function cliCommand(): string {
     .map((name) => join(profiles, name, 'node_modules', '.bin', NAME))
     .find(existsSync)
   if (!found) return NAME
-  return /^[\w./:\\-]+$/.test(found) ? found : `'${found.replaceAll("'", `'\\''`)}'`
+  return /^[\w./:\\-]+$/.test(found) ? found : quoteWord(found)
 }

@@ -1,6 +1,7 @@
 export { bashOnlySyntax } from './bash-only.ts'
 export type { Construct } from './constructs.ts'
 export type { ShellWord, Surroundings } from './expand.ts'
-export { quoteWord, readShell, type ShellCommand, type ShellReading } from './read-shell.ts'
+export { quoteForPowerShell, quoteWord } from './quote.ts'
+export { readShell, type ShellCommand, type ShellReading } from './read-shell.ts'
 export { isCodeFile, type Started, startedBy } from './started-by.ts'
 export { wrappedCommand } from './wrappers.ts'

@@ -74,6 +74,3 @@ function isOneCommand({ commands: [only, ...others] }: ParsedScript): boolean {
   if (!only || others.length > 0 || only.background) return false
   return only.command.type === 'Command' && !!only.command.name && only.command.redirects.length === 0
 }
-
-/** `text` as one word of POSIX shell code. */
-export const quoteWord = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`

@@ -32,6 +32,10 @@ function movedOrigin({ file, plugin, skill, ...rest }: Origin, move: (path: stri
   }
 }
 
+export function declarationOf({ event, matcher, declared, path }: Declaration): Declaration {
+  return { event, matcher, declared, path }
+}
+
 /** A file that says nothing about hooks is left out, so that editing its other keys asks nothing. */
 export function storedLayers(layers: readonly Layer[], place: Place): StoredLayer[] {
   return layers
@@ -39,7 +43,7 @@ export function storedLayers(layers: readonly Layer[], place: Place): StoredLaye
     .map(({ origin, settings, hooks }) => ({
       origin: movedOrigin(origin, (path) => storedPath(path, place)),
       settings,
-      hooks: hooks.map(({ event, matcher, declared, path }) => ({ event, matcher, declared, path })),
+      hooks: hooks.map(declarationOf),
     }))
 }
 

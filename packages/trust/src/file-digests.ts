@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto'
-import { readdirSync, readFileSync, type Stats, statSync } from 'node:fs'
+import { readdirSync, readFileSync } from 'node:fs'
 import { extname, join } from 'node:path'
 import { isCodeFile } from '@dsh-hookbridge/shell-words'
-import { stampOf } from '@dsh-hookbridge/state-files'
+import { stampOf, statOf } from '@dsh-hookbridge/state-files'
 
 interface FileFacts {
   readonly digest?: string
@@ -17,14 +17,6 @@ const LARGEST_TEXT = 1024 * 1024
 /** A larger file counts by its stamp, so any touch is a change. */
 const LARGEST_HASHED = 256 * 1024 * 1024
 
-function statsOf(path: string): Stats | undefined {
-  try {
-    return statSync(path)
-  } catch {
-    return undefined
-  }
-}
-
 /** What files hold right now. A file is read again only once its stamp has changed. */
 export class FileDigests {
   readonly #files = new Map<string, { stamp: string; value: FileFacts }>()
@@ -32,7 +24,7 @@ export class FileDigests {
 
   of(path: string): FileFacts {
     return cached(this.#files, path, (stamp) => {
-      const stats = statsOf(path)
+      const stats = statOf(path)
       if (!stats || stats.isDirectory()) return {}
       try {
         if (!stats.isFile() || stats.size > LARGEST_HASHED) return { digest: stamp }
@@ -50,13 +42,13 @@ export class FileDigests {
   /** The code below a folder. Logs, caches and other data are not code. */
   codeIn(folder: string, depth = 0): string[] {
     const { files, folders } = cached(this.#folders, folder, () => {
-      const paths = statsOf(folder)?.isDirectory()
+      const paths = statOf(folder)?.isDirectory()
         ? readdirSync(folder)
             .filter((name) => !GENERATED.test(name))
             .map((name) => join(folder, name))
         : []
       const { folders = [], files = [] } = Object.groupBy(paths, (path) =>
-        statsOf(path)?.isDirectory() ? 'folders' : 'files',
+        statOf(path)?.isDirectory() ? 'folders' : 'files',
       )
       return {
         folders,

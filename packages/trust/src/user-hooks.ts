@@ -1,5 +1,5 @@
 import { type Dialect, digestOf, type Hook, type Layer } from '@dsh-hookbridge/hook-protocol'
-import type { StoredLayer } from './content.ts'
+import { declarationOf, type StoredLayer } from './content.ts'
 import type { Ledger } from './ledger.ts'
 import { hooksOf, type Review } from './review.ts'
 
@@ -38,7 +38,7 @@ export function judgeUserHooks(
   const answer = covered.map(({ origin, hooks }) => ({
     origin,
     settings: {},
-    hooks: hooks.map(({ event, matcher, declared, path }) => ({ event, matcher, declared, path })),
+    hooks: hooks.map(declarationOf),
   }))
   const review: Review = {
     dialect: dialect.name,

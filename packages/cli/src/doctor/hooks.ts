@@ -1,4 +1,4 @@
-import { asObject, type Dialect, type Hook } from '@dsh-hookbridge/hook-protocol'
+import { type Dialect, type Hook } from '@dsh-hookbridge/hook-protocol'
 import { type HookSet, launcherOf, type Listed, plural } from '@dsh-hookbridge/runtime'
 import { commandFindings } from './commands.ts'
 import { fieldFindings, timeoutFindings } from './fields.ts'
@@ -17,8 +17,7 @@ export const onHook = ({ id, origin, path }: Hook, finding: Finding): Finding =>
 
 /** How hooks will start once all is trusted, so that one visit finds every fault. */
 export function launcherAfterTrust({ bridge, place, lineup }: HookSet) {
-  const variables = lineup.declared.flatMap(({ settings }) => Object.entries(asObject(settings.env)))
-  return launcherOf(bridge, place, Object.fromEntries(variables.map(([name, value]) => [name, String(value)])))
+  return launcherOf(bridge, place, bridge.source.combine(lineup.declared).env)
 }
 
 export async function hookFindings(set: HookSet, listed: readonly Listed[]): Promise<Finding[]> {

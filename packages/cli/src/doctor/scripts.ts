@@ -1,6 +1,7 @@
 import { accessSync, closeSync, constants, existsSync, openSync, readSync, statSync } from 'node:fs'
 import { basename, isAbsolute, relative, resolve } from 'node:path'
-import { type Env, isInside, type Place } from '@dsh-hookbridge/hook-protocol'
+import type { Env, Place } from '@dsh-hookbridge/hook-protocol'
+import { shortPath } from '@dsh-hookbridge/runtime'
 import { quoteWord } from '@dsh-hookbridge/shell-words'
 import which from 'which'
 import { error, type Finding, warning } from './finding.ts'
@@ -51,7 +52,7 @@ export function missingScript(path: string, { cwd, projectDir, checkout }: Place
 
 /** What is wrong with a script that exists. A `direct` one is started by the system, which reads its first line. */
 export function scriptFindings({ path, direct }: { path: string; direct: boolean }, env: Env, place: Place): Finding[] {
-  const shown = isInside(place.cwd, path) ? relative(place.cwd, path) || path : path
+  const shown = shortPath(path, { cwd: place.cwd })
   const quoted = /^[\w./-]+$/.test(shown) ? shown : quoteWord(shown)
   if (!statSync(path).isFile())
     return direct ? [error('script-missing', `${shown} is not a file`, 'Name the script inside it.')] : []

@@ -68,9 +68,9 @@ export async function composeRows(dshHome: string, folder: string, idOf: (bundle
   }
 
   try {
-    const { error } = parseJson(readText(manifestFile))
+    const { value, error } = parseJson(readText(manifestFile))
     if (error) throw new Error('it is not valid JSON')
-    for (const name of asList(asObject(asObject(manifestIn(folder).dsh).profile).bundles).map(asText)) {
+    for (const name of asList(asObject(asObject(asObject(value).dsh).profile).bundles).map(asText)) {
       const root = join(folder, 'node_modules', name)
       const patch = asText(asObject(asObject(manifestIn(root).dsh).bundle).patch)
       // DSH's own bundles lie in its installation, and hold no hook bridge.

@@ -1,4 +1,5 @@
-import { statSync, type Stats } from 'node:fs'
+import type { Stats } from 'node:fs'
+import { statOf } from '@dsh-hookbridge/state-files'
 
 /** How the files behind a decision stood when it was made. Add a path before reading it. */
 export class Stamps {
@@ -28,13 +29,5 @@ export class Stamps {
     }
     const before = look()
     this.#checks.push(() => look() === before)
-  }
-}
-
-export function statOf(path: string): Stats | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false })
-  } catch {
-    return undefined
   }
 }

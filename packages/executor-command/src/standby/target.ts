@@ -1,8 +1,9 @@
 import { accessSync, closeSync, constants, openSync, readSync, realpathSync } from 'node:fs'
 import { basename } from 'node:path'
+import { statOf } from '@dsh-hookbridge/state-files'
 import type { Invocation } from '../invocation.ts'
 import { type Interpreter, INTERPRETERS } from './interpreters.ts'
-import { type Stamps, statOf } from './stamps.ts'
+import type { Stamps } from './stamps.ts'
 import { staticWords } from './static-words.ts'
 
 /** The interpreter that an invocation ends up in. */

@@ -3,10 +3,8 @@ import { join } from 'node:path'
 import { parseEnv } from 'node:util'
 import type { ToolKind } from '@dsh-hookbridge/hook-protocol'
 import { readPlainFile } from '@dsh-hookbridge/runtime'
+import { quoteForPowerShell, quoteWord } from '@dsh-hookbridge/shell-words'
 import { PRIVATE_FILE } from '@dsh-hookbridge/state-files'
-
-const posixQuoted = (text: string) => `'${text.replaceAll("'", `'\\''`)}'`
-const powerShellQuoted = (text: string) => `'${text.replace(/['\u2018-\u201B]/g, '$&$&')}'`
 
 /** `export NAME=value` lines as PowerShell. References to variables are kept; all else is text. */
 export function exportsAsPowerShell(shellCode: string): string {
@@ -17,7 +15,7 @@ export function exportsAsPowerShell(shellCode: string): string {
         const parts = /='/.test(line)
           ? [value]
           : value.split(/\$\{(\w+)\}|\$(\w+)/).filter((part) => part !== undefined)
-        return `$env:${name} = ${parts.map((part, index) => (index % 2 ? `$env:${part}` : powerShellQuoted(part))).join(' + ')}`
+        return `$env:${name} = ${parts.map((part, index) => (index % 2 ? `$env:${part}` : quoteForPowerShell(part))).join(' + ')}`
       }),
   )
   return assignments.join('\n')
@@ -41,14 +39,14 @@ export class ShellExports {
   prefix(kind: ToolKind): string {
     const files = (this.#files ??= this.#list())
     if (files.length === 0) return ''
-    if (kind === 'shell') return files.map((file) => `. ${posixQuoted(file)}; `).join('')
+    if (kind === 'shell') return files.map((file) => `. ${quoteWord(file)}; `).join('')
     const script = join(this.#folder, 'exports.ps1')
     writeFileSync(
       script,
       `\uFEFF${exportsAsPowerShell(files.map((file) => readPlainFile(file)).join('\n'))}`,
       PRIVATE_FILE,
     )
-    return `Invoke-Expression (Get-Content -Raw -LiteralPath ${powerShellQuoted(script)}); `
+    return `Invoke-Expression (Get-Content -Raw -LiteralPath ${quoteForPowerShell(script)}); `
   }
 
   #list(): string[] {
